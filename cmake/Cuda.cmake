@@ -1,0 +1,42 @@
+# Turns CUDA on when nvcc is present, and picks the GPU architectures.
+include(CheckLanguage)
+option(TRIPFLEET_CUDA "Build the GPU kernels if nvcc is present" ON)
+set(TRIPFLEET_CUDA_ARCHS "" CACHE STRING "GPU architectures, such as 89;90 (default: all)")
+
+if(TRIPFLEET_CUDA)
+  find_program(CMAKE_CUDA_COMPILER nvcc HINTS ENV CUDA_HOME PATH_SUFFIXES bin PATHS /usr/local/cuda)
+  if(NOT CMAKE_CUDA_COMPILER)
+    message(STATUS "No nvcc: building for the CPU only")
+    set(TRIPFLEET_CUDA OFF)
+  endif()
+endif()
+if(NOT TRIPFLEET_CUDA)
+  return()
+endif()
+
+set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
+set(CMAKE_CUDA_ARCHITECTURES 75)
+enable_language(CUDA)
+find_package(CUDAToolkit REQUIRED)
+# CMake 3.25.1 does not know that nvcc has C++20.
+set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
+set(CMAKE_CUDA20_EXTENSION_COMPILE_OPTION -std=c++20)
+set(CMAKE_CUDA_STANDARD 20)
+
+if(TRIPFLEET_CUDA_ARCHS)
+  set(archs ${TRIPFLEET_CUDA_ARCHS})
+else()
+  set(archs 75 80 86 89 90)
+  if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 13)
+    list(PREPEND archs 70)
+  endif()
+  if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
+    list(APPEND archs 100 120)
+  endif()
+endif()
+# Machine code for each, and PTX for the newest so that later cards work too.
+list(POP_BACK archs newest)
+list(TRANSFORM archs APPEND -real)
+set(CMAKE_CUDA_ARCHITECTURES ${archs} ${newest})
+add_compile_options(
+  "$<$<COMPILE_LANGUAGE:CUDA>:--expt-relaxed-constexpr;-Werror=all-warnings;-Wno-deprecated-gpu-targets>")

@@ -1,0 +1,1 @@
+tripfleet_library(common FOLDERS . keys pattern)
