@@ -1,1 +1,2 @@
 tripfleet_library(common FOLDERS . keys pattern)
+add_subdirectory(access)
