@@ -1,0 +1,1 @@
+tripfleet_test(access_test DEPS access)
