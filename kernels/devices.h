@@ -23,7 +23,7 @@ struct Device {
   int clock_mhz = 0;
   uint64_t memory_bytes = 0;
   std::string pci_address;
-  std::string problem;  // Why it cannot be used, with the remedy. Empty if it can.
+  std::string problem;  // Why it cannot be used and the remedy, as a clause; or empty.
 };
 
 // Every NVIDIA card, usable or not, and then the CPU.

@@ -8,7 +8,8 @@
 
 #include "absl/status/statusor.h"
 #include "common/keys/layout.h"
-#include "common/trip.h"
+#include "kernels/batch_limits.h"
+#include "kernels/candidate.h"
 
 namespace tripfleet {
 
@@ -26,15 +27,6 @@ struct Batch {
   uint64_t evidence_threshold = 0;  // See IsEvidence.
 };
 
-// A key, as the arguments of Layout::key, and its tripcode.
-struct Candidate {
-  uint32_t tile = 0;  // Within the segment.
-  uint32_t index = 0;
-  Trip trip;
-
-  bool operator==(const Candidate&) const = default;
-};
-
 struct BatchResult {
   // How many tiles, from the batch's first, were searched. Fewer than asked means that a buffer
   // filled. A batch of one tile always completes.
@@ -44,13 +36,6 @@ struct BatchResult {
   std::vector<Candidate> candidates;
   // How long the device worked on the batch.
   double busy_seconds = 0;
-};
-
-// What an engine can take at once.
-struct BatchLimits {
-  uint32_t max_tiles;
-  // The device is fullest with a multiple of this many tiles.
-  uint32_t wave_tiles;
 };
 
 // Used by one thread. After any error the engine is spent: destroy it and open the device again.

@@ -21,9 +21,12 @@ class Filter {
   static std::shared_ptr<const Filter> Build(const PatternSet& patterns,
                                              const std::vector<uint32_t>& live);
 
+  // The same for every wanted pattern.
+  static std::shared_ptr<const Filter> ForWanted(const PatternSet& patterns);
+
   const Gate& gate() const { return gate_; }
   const MatchIndex& index() const { return index_; }
-  // At least the share of keys that match.
+  // About the share of keys that match; more where patterns overlap.
   double match_rate() const { return match_rate_; }
 
  private:

@@ -5,7 +5,9 @@
 
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <optional>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "kernels/engine.h"
@@ -41,21 +43,20 @@ class Pipeline {
     std::optional<BatchResult> result;  // Set if it had to be collected ahead of its turn.
   };
 
+  // The size of the next batch. The time of a tile depends on the layout and the filter.
+  struct Pace {
+    const Layout* layout;
+    std::weak_ptr<const Filter> filter;
+    double tiles = 0;
+  };
+
+  Pace& PaceOf(const Batch& batch);
   // Searches what `result` left of `batch`, in smaller batches. The engine must be idle.
   absl::Status Complete(const Batch& batch, BatchResult& result);
-  void Resize(const Batch& batch, const BatchResult& result);
 
   Engine& engine_;
   const bool gentle_;
   std::deque<Pending> pending_;
-  // What the next batch should take, in units of work that are alike for all layouts and filters
-  // only roughly; so it is kept for each pair.
-  struct Pace {
-    const Layout* layout;
-    std::weak_ptr<const Filter> filter;
-    double tiles;
-  };
-  Pace& PaceOf(const Batch& batch);
   std::vector<Pace> paces_;
 };
 

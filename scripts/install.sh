@@ -3,7 +3,7 @@
 # distribution. The few checkers that it lacks come from conda-forge, into a cache folder.
 
 build_packages=(g++ cmake ninja-build libgrpc++-dev protobuf-compiler-grpc protobuf-compiler
-  libprotobuf-dev libabsl-dev libre2-dev libc-ares-dev zlib1g-dev libzstd-dev libspdlog-dev
+  libprotobuf-dev libabsl-dev libre2-dev libc-ares-dev zlib1g-dev libzstd-dev
   libcli11-dev libsqlite3-dev libssl-dev libcrypt-dev libevent-dev)
 test_packages=(libgtest-dev libgmock-dev python3)
 lint_packages=(git clang-format-19 clang-tidy-19 shellcheck)

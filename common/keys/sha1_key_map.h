@@ -1,8 +1,8 @@
 // How a seed, a tile and an index become a SHA-1 key, for the reference and for every engine.
 //
 // ChaCha20 of the tile number under the seed draws every byte of a tile's keys, so one key says
-// nothing about another tile. The index then sets 16 bits among those bytes. Its high half is the
-// *lane*, which engines spread over threads or vector lanes, and its low half is the *step*, which
+// nothing about another tile. The index then sets 14 bits among those bytes. Its high eight are the
+// *lane*, which engines spread over threads or vector lanes, and its low six are the *step*, which
 // they loop over. Which bits those are decides the speed: see kernels/sha1/split_schedule.h.
 #ifndef TRIPFLEET_COMMON_KEYS_SHA1_KEY_MAP_H_
 #define TRIPFLEET_COMMON_KEYS_SHA1_KEY_MAP_H_
@@ -18,7 +18,7 @@
 namespace tripfleet {
 
 inline constexpr uint32_t kLanes = 256;
-inline constexpr uint32_t kSteps = 256;
+inline constexpr uint32_t kSteps = 64;
 
 // One padded SHA-1 block, as big-endian words.
 using Block = std::array<uint32_t, 16>;
@@ -31,7 +31,7 @@ struct KeyField {
 };
 inline constexpr uint32_t kWholeByte = 0x7f;
 
-using KeyFields = std::array<KeyField, 4>;  // Eight bits in all. Unused fields have no mask.
+using KeyFields = std::array<KeyField, 5>;  // Unused fields have no mask.
 
 struct Sha1KeyMap {
   int length;
@@ -100,17 +100,17 @@ TF_INLINE Block TileBlock(const Seed& seed, uint32_t tile) {
   return block;
 }
 
-// `block` with the eight bits of a step or a lane set in their fields.
+// `block` with the bits of a step or a lane set in their fields.
 template <KeyFields kFields>
 TF_INLINE constexpr Block WithFields(Block block, uint32_t bits) {
-  Unroll<0, 4>([&](auto i) TF_INLINE_LAMBDA {
+  Unroll<0, kFields.size()>([&](auto i) TF_INLINE_LAMBDA {
     constexpr KeyField kField = kFields[i];
     if constexpr (kField.mask == kWholeByte) {
       key_map_internal::SetByte(block, kField.byte, KeyCharacter(bits % 64));
       bits /= 64;
     } else {
-      Unroll<0, 7>([&](auto bit) TF_INLINE_LAMBDA {
-        if constexpr ((kField.mask >> bit & 1) != 0) {
+      Unroll<0, 7>([&](int bit) TF_INLINE_LAMBDA {
+        if ((kField.mask >> bit & 1) != 0) {
           key_map_internal::SetByte(block, kField.byte, bits % 2 << bit);
           bits /= 2;
         }
@@ -130,14 +130,14 @@ TF_INLINE constexpr Block KeyBlock(const Block& tile_block, uint32_t index) {
 inline constexpr Sha1KeyMap kSha1KeyMap = {
     .length = 12,
     .first_byte = 0,
-    .step_fields = {{{8, kWholeByte}, {9, 0x03}}},
-    .lane_fields = {{{2, kWholeByte}, {10, 0x06}}},
+    .step_fields = {{{4, kWholeByte}}},
+    .lane_fields = {{{6, kWholeByte}, {2, 0x28}}},
 };
 inline constexpr Sha1KeyMap kSha1LongKeyMap = {
     .length = 55,
     .first_byte = 0,
-    .step_fields = {{{52, kWholeByte}, {53, 0x03}}},
-    .lane_fields = {{{50, kWholeByte}, {42, 0x06}}},
+    .step_fields = {{{53, kWholeByte}}},
+    .lane_fields = {{{7, 0x08}, {27, 0x16}, {39, 0x0c}, {51, 0x18}}},
 };
 inline constexpr Sha1KeyMap kSc15KeyMap = {
     .length = 55,

@@ -1,0 +1,78 @@
+// Searches a SHA-1 tile with the vectors of one CPU target: each word of a vector is a lane.
+#ifndef TRIPFLEET_KERNELS_SHA1_CPU_SEARCH_H_
+#define TRIPFLEET_KERNELS_SHA1_CPU_SEARCH_H_
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+
+#include "kernels/cpu/tile_search.h"
+#include "kernels/cpu/vector_ops.h"
+#include "kernels/sha1/split_schedule.h"
+#include "kernels/sha1/tables.h"
+
+namespace tripfleet::cpu::TF_CPU_TARGET {
+
+// As many as the registers hold: each takes five, of 32 or of 16.
+#ifndef CPUK
+#define CPUK (kVectorWords == 16 ? 4 : 2)
+#endif
+inline constexpr int kStepsAtOnce = CPUK;
+
+using StepTrips = std::array<std::array<Vector, 3>, kStepsAtOnce>;
+
+// Offers those keys of the lanes from `first_lane` on, and the steps from `first_step` on, that
+// pass the gate or might be evidence.
+template <class V>
+TF_INLINE void OfferPassing(const TileTask& task, const StepTrips& trips, uint32_t first_lane,
+                            uint32_t first_step) {
+  const GateView& gate = task.gate;
+  std::array<Vector, kStepsAtOnce> found{};
+  if (gate.window_count != 0) found = PassWindows<VectorOps, kStepsAtOnce>({}, gate, trips);
+  Unroll<0, kStepsAtOnce>([&](auto step) TF_INLINE_LAMBDA {
+    const std::array<Vector, 3>& trip = trips[step];
+    uint32_t lanes =
+        VectorOps::AtMost(trip[0], task.evidence_threshold >> 32) |
+        (gate.window_count != 0 ? VectorOps::AtMost(~found[step] % 2, 0)
+                                : VectorOps::AtMost(trip[0] - gate.range_first, gate.range_span));
+    for (; __builtin_expect(lanes != 0, 0); lanes &= lanes - 1) {
+      const int i = __builtin_ctz(lanes);
+      Offer(task, (first_lane + i) * kSteps + first_step + step,
+            V::ToTrip({trip[0][i], trip[1][i], trip[2][i]}));
+    }
+  });
+}
+
+template <class V>
+__attribute__((flatten)) void SearchSha1(const TileTask& task) {
+  using S = sha1::Split<V::kMap>;
+  const typename S::Tables& tables = sha1::SharedTables<V>();
+  const sha1::Schedule tile = sha1::Expand(TileBlock<V::kMap>(task.seed, task.tile));
+  std::array<typename S::Row, kSteps> rows;
+  for (uint32_t step = 0; step < kSteps; ++step) rows[step] = S::MakeRow(tables, tile, step);
+
+  for (uint32_t first_lane = 0; first_lane < kLanes; first_lane += kVectorWords) {
+    auto lane = S::template MakeLane<Vector>(tile, [&](int word) TF_INLINE_LAMBDA {
+      Vector words;
+      std::memcpy(&words, &tables.lane[word][first_lane], sizeof words);
+      return words;
+    });
+    for (uint32_t step = 0; step < kSteps; step += kStepsAtOnce) {
+      // Own words stay in memory, where additions read them directly.
+      asm("" : "+m"(lane));
+      const auto states = S::template Hash<kStepsAtOnce>(
+          VectorOps{}, lane, [&](auto key, auto column) TF_INLINE_LAMBDA {
+            return Vector{} + rows[step + key][column];
+          });
+      StepTrips trips;
+      Unroll<0, kStepsAtOnce>([&](auto key) TF_INLINE_LAMBDA {
+        trips[key] = sha1::DigestBits<V::kFirstBit, VectorOps>(states[key]);
+      });
+      OfferPassing<V>(task, trips, first_lane, step);
+    }
+  }
+}
+
+}  // namespace tripfleet::cpu::TF_CPU_TARGET
+
+#endif  // TRIPFLEET_KERNELS_SHA1_CPU_SEARCH_H_

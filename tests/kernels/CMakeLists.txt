@@ -1,0 +1,1 @@
+tripfleet_test(kernels_test DEPS kernels)
