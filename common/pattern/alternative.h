@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <utility>
 
 #include "common/trip.h"
 
@@ -30,6 +31,11 @@ struct Alternative {
   Predicate predicate = Predicate::kNone;
 
   bool operator==(const Alternative&) const = default;
+
+  template <class Hash>
+  friend Hash AbslHashValue(Hash hash, const Alternative& run) {
+    return Hash::combine(std::move(hash), run.sets, run.same_as, run.starts);
+  }
 };
 
 }  // namespace tripfleet

@@ -3,7 +3,6 @@
 #define TRIPFLEET_COMMON_PATTERN_PATTERN_LIST_H_
 
 #include <cstddef>
-#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -12,6 +11,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "common/pattern/pattern_file.h"
 #include "common/pattern/pattern_set.h"
 #include "common/pattern/pattern_spec.h"
 #include "common/scheme.h"
@@ -21,11 +21,6 @@ namespace tripfleet {
 // Room for a full job with its line ends and comments. Read no more than this and one byte.
 inline constexpr size_t kMaxPatternFileBytes = 2 * kMaxPatternBytesPerJob;
 inline constexpr size_t kMaxListedProblems = 100;
-
-enum class FileFormat : uint8_t {
-  kDetect,  // Meriken's if it has a #regex or #noregex line, otherwise words.
-  kMeriken,
-};
 
 // The job options that apply to every pattern.
 struct PatternOptions {
@@ -40,7 +35,7 @@ struct PatternOptions {
 struct PatternProblem {
   std::string file;
   size_t line;
-  std::string reason;  // A sentence that names the pattern.
+  std::string reason;  // A full sentence.
 
   // "words.txt:3: The pattern ..."
   std::string ToString() const;
@@ -71,7 +66,8 @@ class PatternList {
 
  private:
   absl::Status Add(PatternSpec spec);
-  PatternSpec SpecFor(std::string_view text, Syntax syntax) const;
+  PatternSpec SpecFor(std::string_view text, PatternFileReader::Reading reading) const;
+  absl::Status Report(std::string_view file, size_t line, std::string reason);
 
   const Scheme& scheme_;
   PatternOptions options_;

@@ -6,6 +6,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/pattern/probability.h"
+#include "common/pattern/regex.h"
 #include "common/pattern/shapes.h"
 #include "common/pattern/word.h"
 #include "common/pattern/work_budget.h"
@@ -23,14 +24,14 @@ constexpr int kShortestNearMiss = 4;
 constexpr int64_t kStepsPerJob = 80'000'000;
 constexpr int64_t kStepsPerPattern = 1000;
 
-absl::Status CompileSyntax(const PatternSpec& spec, const Symbols& symbols, WorkBudget& /*budget*/,
+absl::Status CompileSyntax(const PatternSpec& spec, const Symbols& symbols, WorkBudget& budget,
                            std::vector<Alternative>& out) {
   switch (spec.syntax) {
     case Syntax::kWord:
     case Syntax::kLiteral:
       return CompileWord(spec, symbols, out);
     case Syntax::kRegex:
-      break;
+      return CompileRegex(spec, symbols, budget, out);
     case Syntax::kShape:
       return CompileShape(spec.text, symbols, out);
   }

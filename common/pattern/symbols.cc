@@ -203,14 +203,13 @@ absl::Status Symbols::TooLong() const {
                                                  scheme_->length, " characters; shorten it"));
 }
 
-absl::Status Symbols::TooShort() const {
-  return absl::InvalidArgumentError(
-      absl::StrCat("can never match, because it is anchored at both ends and does not fill the ",
-                   scheme_->length, " characters of a ", std::string(scheme_->name),
-                   " tripcode; drop an anchor"));
-}
-
-absl::Status Symbols::WrongLastSymbol() const {
+absl::Status Symbols::WhyNoStart(const Alternative& run, bool at_start, bool at_end) const {
+  if (at_start && at_end && run.length < scheme_->length) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("can never match, because it is anchored at both ends and does not fill the ",
+                     scheme_->length, " characters of a ", std::string(scheme_->name),
+                     " tripcode; drop an anchor"));
+  }
   return absl::InvalidArgumentError(
       absl::StrCat("can never match, because the last character of a ", std::string(scheme_->name),
                    " tripcode is always one of ", Characters(scheme_->last_symbols, *scheme_),

@@ -45,10 +45,9 @@ class Symbols {
   // The positions at which the run fits the scheme's length, its last symbols and the anchors.
   uint16_t Starts(const Alternative& run, bool at_start, bool at_end) const;
 
-  // The errors for a pattern whose runs have no start.
+  // The errors for a run that is longer than a tripcode, and for one that has no start.
   absl::Status TooLong() const;
-  absl::Status TooShort() const;
-  absl::Status WrongLastSymbol() const;
+  absl::Status WhyNoStart(const Alternative& run, bool at_start, bool at_end) const;
 
  private:
   SymbolSet Range(char first, char last, const PatternSpec& spec) const;

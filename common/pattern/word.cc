@@ -50,14 +50,6 @@ absl::Status ReadWord(std::string_view& rest, const PatternSpec& spec, const Sym
   return absl::OkStatus();
 }
 
-absl::Status WhyNever(const Word& word, const Symbols& symbols) {
-  if (word.too_long) return symbols.TooLong();
-  if (word.at_start && word.at_end && word.run.length < symbols.scheme().length) {
-    return symbols.TooShort();
-  }
-  return symbols.WrongLastSymbol();
-}
-
 }  // namespace
 
 absl::Status CompileWord(const PatternSpec& spec, const Symbols& symbols,
@@ -67,7 +59,10 @@ absl::Status CompileWord(const PatternSpec& spec, const Symbols& symbols,
     RETURN_IF_ERROR(ReadWord(rest, spec, symbols, word));
     if (!word.too_long) word.run.starts = symbols.Starts(word.run, word.at_start, word.at_end);
     if (word.run.starts != 0) out.push_back(word.run);
-    if (rest.empty()) return out.empty() ? WhyNever(word, symbols) : absl::OkStatus();
+    if (!rest.empty()) continue;
+    if (!out.empty()) return absl::OkStatus();
+    return word.too_long ? symbols.TooLong()
+                         : symbols.WhyNoStart(word.run, word.at_start, word.at_end);
   }
 }
 

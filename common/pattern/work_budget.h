@@ -16,7 +16,10 @@ class WorkBudget {
     spent_ += steps;
     return !exhausted();
   }
-  bool exhausted() const { return spent_ > kMaxSteps; }
+  // Uses it up at once, for work that needs too much memory.
+  void Abandon() { abandoned_ = true; }
+
+  bool exhausted() const { return abandoned_ || spent_ > kMaxSteps; }
   int64_t spent() const { return spent_; }
 
   static absl::Status Refusal() {
@@ -28,6 +31,7 @@ class WorkBudget {
   static constexpr int64_t kMaxSteps = 20'000'000;
 
   int64_t spent_ = 0;
+  bool abandoned_ = false;
 };
 
 }  // namespace tripfleet
