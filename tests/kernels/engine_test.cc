@@ -86,7 +86,7 @@ TEST_P(EngineTest, PassesTheSelfTest) {
 
 TEST_P(EngineTest, AgreesOnBothSidesOfEveryBoundary) {
   for (const Layout* layout : AllLayouts()) {
-    const auto filter = FilterFor({{"^A."}, {"zz$"}, {"Tok", Syntax::kWord, false, true}}, *layout);
+    const auto filter = FilterFor({{"^A."}, {"zs$"}, {"Tok", Syntax::kWord, false, true}}, *layout);
     // The tiles that hold a new segment, position 2^32 and position 2^64, and the last one.
     for (const absl::uint128 position :
          {layout->Keys(layout->tiles_per_segment), absl::uint128{1} << 32, absl::uint128{1} << 64,
