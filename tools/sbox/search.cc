@@ -1,0 +1,93 @@
+#include "tools/sbox/search.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+#include <vector>
+
+#include "tools/sbox/construct.h"
+#include "tools/sbox/export.h"
+#include "tools/sbox/rewriter.h"
+
+namespace tripfleet::des {
+namespace {
+
+constexpr int kFirstSteps = 1000;
+constexpr size_t kFinalists = 4;
+constexpr int kRematches = 16;
+
+// Walks on from `best`, which follows whenever the cost is as low again. It then calls `visit`.
+template <class Visit>
+void Walk(Network& best, int steps, Random& random, Visit visit) {
+  const int slack = best.arity == 3 ? 3 : 4;
+  const int steps_per_growth = best.arity == 3 ? 32 : 10;
+  Network network = best;
+  Rewriter rewriter(network, random);
+  for (int step = 0; step < steps; ++step) {
+    rewriter.Step(network.Cost() < best.Cost() + slack && random.OneIn(steps_per_growth));
+    if (network.Cost() < best.Cost() + (step % 16 == 0)) {
+      best = network;
+      visit();
+    }
+  }
+}
+
+// The first circuit decides most of what a walk can reach, so many start, and the more promising
+// ones get more steps. Leaves the finalists, best first.
+void Tournament(std::vector<Network>& field, Random& random) {
+  for (int steps = kFirstSteps;; steps += steps / 4) {
+    for (Network& network : field) Walk(network, steps, random, [] {});
+    std::ranges::stable_sort(field, {}, &Network::Cost);
+    if (field.size() <= kFinalists) return;
+    field.erase(field.begin() + std::max(kFinalists, field.size() * 2 / 3), field.end());
+  }
+}
+
+// Gates first, and then how long values must stay in registers.
+std::pair<int, int> Badness(const Circuit& circuit) {
+  std::array<int, kFirstGate + kMaxGates> lifetimes{};
+  for (int i = 0; i < circuit.size; ++i) {
+    const Gate& gate = circuit.gates[i];
+    for (const int input : {gate.a, gate.b, gate.c}) lifetimes[input] = kFirstGate + i - input;
+  }
+  int total = 0;
+  for (int signal = kFirstGate; signal < kFirstGate + circuit.size; ++signal) {
+    total += lifetimes[signal];
+  }
+  return {circuit.size, total};
+}
+
+}  // namespace
+
+std::optional<Circuit> Search(int box, int gate_inputs, int entrants, uint64_t seed) {
+  Random random(seed);
+  std::vector<Network> finalists;
+  finalists.reserve(entrants);
+  for (int i = 0; i < entrants; ++i) finalists.push_back(Construct(box, gate_inputs, random));
+  Tournament(finalists, random);
+
+  // A finalist may be held back by one output, so it meets copies in which one or two are new.
+  for (int rematch = 0; rematch < kRematches; ++rematch) {
+    std::vector<Network> field;
+    field.reserve(entrants);
+    for (int i = 0; i < (entrants + 7) / 8; ++i) {
+      field.push_back(
+          Reconstruct(finalists[i % finalists.size()], box, 1 + random.OneIn(3), random));
+    }
+    Tournament(field, random);
+    field.insert(field.end(), finalists.begin(), finalists.end());
+    std::ranges::stable_sort(field, {}, &Network::Cost);
+    finalists.assign(field.begin(), field.begin() + std::min(kFinalists, field.size()));
+  }
+
+  std::optional<Circuit> best;
+  for (Network& network : finalists) {
+    Walk(network, entrants * kFirstSteps / 4, random, [&] {
+      const std::optional<Circuit> circuit = Export(network);
+      if (circuit && (!best || Badness(*circuit) < Badness(*best))) best = circuit;
+    });
+  }
+  return best;
+}
+
+}  // namespace tripfleet::des
