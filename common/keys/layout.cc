@@ -9,12 +9,14 @@
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
+#include "common/keys/des_layouts.h"
 #include "common/keys/sha1_layouts.h"
 
 namespace tripfleet {
 namespace {
 
-constexpr std::array kLayouts = {&kSha1Layout, &kSha1LongLayout, &kSc15Layout};
+constexpr std::array kLayouts = {&kSha1Layout, &kSha1LongLayout, &kSc15Layout, &kDesLayout,
+                                 &kDesRawLayout};
 
 }  // namespace
 

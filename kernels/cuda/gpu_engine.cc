@@ -3,12 +3,14 @@
 #include <map>
 #include <memory>
 
+#include "common/keys/des_layouts.h"
 #include "common/keys/sha1_layouts.h"
 #include "common/status_macros.h"
 #include "kernels/batch_support.h"
 #include "kernels/cuda/gpu.h"
 #include "kernels/cuda/handles.h"
 #include "kernels/cuda/launcher.h"
+#include "kernels/des/cuda_launcher.h"
 #include "kernels/sha1/cuda_launcher.h"
 #include "kernels/sha1/variants.h"
 
@@ -19,6 +21,8 @@ std::unique_ptr<Launcher> MakeLauncher(const Layout& layout) {
   if (&layout == &kSha1Layout) return sha1::MakeLauncher<sha1::Short>();
   if (&layout == &kSha1LongLayout) return sha1::MakeLauncher<sha1::Long>();
   if (&layout == &kSc15Layout) return sha1::MakeLauncher<sha1::Sc15>();
+  if (&layout == &kDesLayout) return des::MakeLauncher(kDesKeyMap);
+  if (&layout == &kDesRawLayout) return des::MakeLauncher(kDesRawKeyMap);
   return nullptr;
 }
 

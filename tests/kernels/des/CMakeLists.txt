@@ -1,0 +1,1 @@
+tripfleet_test(des_test DEPS kernels sbox)
