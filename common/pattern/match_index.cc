@@ -30,8 +30,10 @@ constexpr std::array<std::string_view, kClasses> kClassCharacters = {
 // An alternative with classes such as [abc] is entered under every key that it allows, within these
 // bounds.
 constexpr size_t kMaxKeysPerAlternative = 256;
-constexpr size_t kMaxKeys = 4'000'000;
-constexpr int kMaxClassesPerOffset = 9;  // As many as the digits have.
+constexpr size_t kMaxKeys = 16'000'000;
+constexpr int kMaxHashedOffsets = 8;
+constexpr int kFewClasses = 4;
+constexpr int kManyClasses = 9;  // As many as the digits have.
 
 constexpr size_t kEntriesPerTwoBuckets = 3;
 
@@ -115,22 +117,27 @@ class TableWriter {
     records_.resize(record + RecordWords(alternative.length));
     records_[record] = uint64_t{pattern} << 32 | uint64_t{alternative.starts} << 16 |
                        static_cast<uint64_t>(alternative.predicate) << 8 | alternative.length;
-    std::array<OffsetSet, kClasses + 1> offsets_by_classes{};
+    std::array<int, kMaxTripLength> classes{};
+    OffsetSet hashed = 0;
     for (int offset = 0; offset < alternative.length; ++offset) {
       const uint64_t number = SetNumber(alternative.sets[offset]);
       records_[record + 1 + offset / 2] |= (number << 4 | alternative.same_as[offset])
                                            << (offset % 2 * 32);
-      offsets_by_classes[CountSymbols(set_classes_[number])] |= 1 << offset;
+      classes[offset] = CountSymbols(set_classes_[number]);
+      if (classes[offset] == 1) hashed |= 1 << offset;
     }
     // Offsets with several classes multiply the keys, so they are hashed only while the others are
-    // too few to tell alternatives apart.
-    OffsetSet hashed = offsets_by_classes[1];
+    // too few to tell alternatives apart. They are taken from the left, so that like alternatives
+    // fall in one group.
     size_t keys = 1;
-    for (int classes = 2; classes <= kMaxClassesPerOffset; ++classes) {
-      for (OffsetSet left = offsets_by_classes[classes];
-           left != 0 && keys * classes <= max_keys_ && CountSymbols(hashed) < 8; left &= left - 1) {
-        hashed |= left & -left;
-        keys *= classes;
+    for (const int most : {kFewClasses, kManyClasses}) {
+      for (int offset = 0; offset < alternative.length && CountSymbols(hashed) < kMaxHashedOffsets;
+           ++offset) {
+        if ((hashed >> offset & 1) != 0 || classes[offset] > most ||
+            keys * classes[offset] > max_keys_)
+          continue;
+        hashed |= 1 << offset;
+        keys *= classes[offset];
       }
     }
     ProbeGroup& group = groups_[hashed];

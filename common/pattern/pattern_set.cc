@@ -19,10 +19,11 @@ namespace {
 constexpr uint32_t kMaxWantedWithNearMisses = 16;
 constexpr int kShortestNearMiss = 4;
 
-// A job may take about a second to compile, and 10 microseconds more for each pattern. So the time
-// is linear in the input, and a list of costly patterns is refused early.
+// A job may take about a second to compile, and a little more for each pattern and byte. So the
+// time is linear in the input, and a list of costly patterns is refused early.
 constexpr int64_t kStepsPerJob = 80'000'000;
-constexpr int64_t kStepsPerPattern = 1000;
+constexpr int64_t kStepsPerPattern = 600;
+constexpr int64_t kStepsPerByte = 50;
 
 absl::Status CompileSyntax(const PatternSpec& spec, const Symbols& symbols, WorkBudget& budget,
                            std::vector<Alternative>& out) {
@@ -94,7 +95,7 @@ absl::Status PatternSet::Builder::Add(PatternSpec spec) {
   const absl::StatusOr<double> probability = CompilePattern(spec, symbols_, budget, compiled_);
   steps_left_ -= budget.spent();
   if (probability.ok()) {
-    steps_left_ += kStepsPerPattern;
+    steps_left_ += kStepsPerPattern + kStepsPerByte * spec.text.size();
     bytes_ += spec.text.size();
   } else {
     compiled_.clear();

@@ -11,7 +11,7 @@
 namespace tripfleet {
 
 // A tripcode that matches in several ways counts once. The result is within 0.5% for most patterns;
-// where very many placements overlap it is sampled, from a fixed seed, to a standard error of 0.7%.
+// where very many placements overlap it is sampled, from a fixed seed, to a standard error of 1%.
 // If one alternative has a predicate, all have it and together they cover it. Fails only if the
 // budget runs out.
 absl::StatusOr<double> MatchProbability(absl::Span<const Alternative> alternatives,

@@ -11,10 +11,15 @@
 namespace tripfleet {
 namespace {
 
+// Lists of plain words need fewer. A job that needs more has gaps in many places, and further
+// probes are cut down to the narrowest that tells its keys apart, so that many groups can share
+// each.
+constexpr size_t kMaxWideProbes = 6;
+
 // The full checks that a group may add to a lookup by sharing a narrower probe. The table mostly
 // sees tripcodes that resemble a pattern, so at first this is far below what a probe costs. It
 // rises as probes are added, which keeps them few whatever the job.
-double TolerableChecks(size_t probes) { return std::exp2(probes / 2.0 - 10); }
+double TolerableChecks(size_t probes) { return std::exp2(probes / 4.0 - 10); }
 
 // Points the group at the widest probe that lies within its offsets, and returns that probe's
 // width; -1 if there is none.
@@ -32,13 +37,30 @@ int ChooseWidest(const std::vector<OffsetSet>& probes, OffsetSet offsets, ProbeG
   return widest;
 }
 
+// The `width` of `offsets` that lie closest together, or all if there are no more, moved to offset
+// 0.
+OffsetSet Tightest(OffsetSet offsets, int width) {
+  OffsetSet best = offsets == 0 ? 0 : offsets >> std::countr_zero(offsets);
+  for (OffsetSet rest = offsets; std::popcount(rest) >= width; rest &= rest - 1) {
+    OffsetSet first = rest >> std::countr_zero(rest);
+    while (std::popcount(first) > width) first -= std::bit_floor(first);
+    best = std::min(best, first);
+  }
+  return best;
+}
+
 }  // namespace
 
 std::vector<OffsetSet> PlanProbes(std::map<OffsetSet, ProbeGroup>& groups) {
   // Narrow groups go first, since wider ones can share their probes.
   std::vector<std::pair<int, OffsetSet>> order;
   order.reserve(groups.size());
-  for (const auto& [offsets, group] : groups) order.emplace_back(std::popcount(offsets), offsets);
+  double keys = 2;
+  for (const auto& [offsets, group] : groups) {
+    order.emplace_back(std::popcount(offsets), offsets);
+    keys += group.keys;
+  }
+  const int enough = std::ceil(std::log2(keys) / match_table::kClassBits);
   std::ranges::sort(order);
 
   std::vector<OffsetSet> probes;
@@ -46,8 +68,9 @@ std::vector<OffsetSet> PlanProbes(std::map<OffsetSet, ProbeGroup>& groups) {
     ProbeGroup& group = groups[offsets];
     const int shared = ChooseWidest(probes, offsets, group);
     const double checks = std::ldexp(group.keys, -match_table::kClassBits * shared);
-    if (shared == width || (shared >= 0 && checks <= TolerableChecks(probes.size()))) continue;
-    probes.push_back(offsets == 0 ? 0 : offsets >> std::countr_zero(offsets));
+    const int wanted = probes.size() < kMaxWideProbes ? width : std::min(width, enough);
+    if (shared >= wanted || (shared >= 0 && checks <= TolerableChecks(probes.size()))) continue;
+    probes.push_back(Tightest(offsets, std::max(wanted, 1)));
   }
   for (auto& [offsets, group] : groups) ChooseWidest(probes, offsets, group);
   return probes;

@@ -13,7 +13,7 @@
 namespace tripfleet {
 namespace {
 
-constexpr double kStandardError = 0.007;
+constexpr double kStandardError = 0.01;
 // Until the shares add up to this, a part of the union that few placements cover may not have been
 // drawn, and the variance seen so far cannot be trusted.
 constexpr double kMinShareSum = 256;
@@ -98,6 +98,16 @@ Sample Draw(const Placement& placement, std::mt19937_64& random) {
   return sample;
 }
 
+// The narrowest placement without links that holds all of them.
+Placement Hull(const std::vector<Placement>& placements) {
+  Placement hull = placements[0];
+  for (int i = 0; i < hull.length; ++i) {
+    hull.same_as[i] = i;
+    for (const Placement& placement : placements) hull.sets[i] |= placement.sets[i];
+  }
+  return hull;
+}
+
 }  // namespace
 
 std::optional<double> SampleUnion(const std::vector<Placement>& placements, WorkBudget& budget) {
@@ -107,18 +117,28 @@ std::optional<double> SampleUnion(const std::vector<Placement>& placements, Work
   double total = 0;
   for (const Placement& placement : placements) running_sizes.push_back(total += placement.Count());
 
+  // Draws from the hull count as 0 or 1, which varies more, so it must be much the smaller.
+  const Placement hull = Hull(placements);
+  const bool from_hull = 16 * hull.Count() < total;
+  if (from_hull) total = hull.Count();
+
   Coverage coverage(placements);
   std::mt19937_64 random;  // The standard fixes its sequence.
+  const auto draw_share = [&] {
+    if (from_hull) return coverage.Count(Draw(hull, random)) > 0 ? 1.0 : 0.0;
+    const double point = std::ldexp(random() >> 11, -53) * total;
+    const size_t drawn = std::ranges::lower_bound(running_sizes, point) - running_sizes.begin();
+    return 1.0 / coverage.Count(Draw(placements[drawn], random));
+  };
   double sum = 0;
   double sum_of_squares = 0;
   for (int64_t samples = 1; budget.Spend(coverage.StepsPerSample()); ++samples) {
-    const double point = std::ldexp(random() >> 11, -53) * total;
-    const size_t drawn = std::ranges::lower_bound(running_sizes, point) - running_sizes.begin();
-    const double share = 1.0 / coverage.Count(Draw(placements[drawn], random));
+    const double share = draw_share();
     sum += share;
     sum_of_squares += share * share;
+    if (sum < kMinShareSum) continue;
     const double relative_variance = sum_of_squares / (sum * sum) - 1.0 / samples;
-    if (sum >= kMinShareSum && relative_variance <= kStandardError * kStandardError) {
+    if (relative_variance <= kStandardError * kStandardError) {
       return total * sum / samples;
     }
   }

@@ -12,7 +12,8 @@ namespace tripfleet {
 
 // Karp and Luby's estimate: draw a placement by its size and then one of its tripcodes, and count
 // that as 1/n if n placements hold it. Only matches are drawn, so a rare pattern costs no more than
-// a common one. The same input gives the same result. Empty if the budget runs out.
+// a common one. Where the placements cover the same ground many times over, that ground is drawn
+// from directly. The same input gives the same result. Empty if the budget runs out.
 std::optional<double> SampleUnion(const std::vector<Placement>& placements, WorkBudget& budget);
 
 }  // namespace tripfleet

@@ -1,0 +1,1 @@
+tripfleet_test(pattern_test DEPS common)
