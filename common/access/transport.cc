@@ -129,7 +129,8 @@ absl::StatusOr<Connection> Connect(const JoinToken& token, absl::Duration timeou
 }
 
 void ListenWithTls(grpc::ServerBuilder& builder, const Address& address, const Identity& identity,
-                   int* bound_port) {
+                   int* bound_port,
+                   const std::shared_ptr<grpc::AuthMetadataProcessor>& doorkeeper) {
   // With SO_REUSEPORT a second coordinator would silently share the port.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
@@ -149,7 +150,9 @@ void ListenWithTls(grpc::ServerBuilder& builder, const Address& address, const I
 
   grpc::SslServerCredentialsOptions tls;
   tls.pem_key_cert_pairs.push_back({identity.key_pem, CertificatePem(identity.certificate)});
-  builder.AddListeningPort(address.Text(), grpc::SslServerCredentials(tls), bound_port);
+  const std::shared_ptr<grpc::ServerCredentials> credentials = grpc::SslServerCredentials(tls);
+  if (doorkeeper != nullptr) credentials->SetAuthMetadataProcessor(doorkeeper);
+  builder.AddListeningPort(address.Text(), credentials, bound_port);
 }
 
 void SilenceGrpcLog() {

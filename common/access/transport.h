@@ -13,6 +13,7 @@
 #include "common/access/join_token.h"
 
 namespace grpc {
+class AuthMetadataProcessor;
 class Channel;
 class ServerBuilder;
 }  // namespace grpc
@@ -40,9 +41,11 @@ absl::StatusOr<Connection> Connect(const JoinToken& token, absl::Duration timeou
                                    const std::stop_token& stop = {});
 
 // Adds a TLS port, with the limits and the keepalive policy that channels expect. Once the server
-// is built, `*bound_port` is the port, or 0 if it could not be had.
+// is built, `*bound_port` is the port, or 0 if it could not be had. `doorkeeper`, if any, sees
+// each call's headers first.
 void ListenWithTls(grpc::ServerBuilder& builder, const Address& address, const Identity& identity,
-                   int* bound_port);
+                   int* bound_port,
+                   const std::shared_ptr<grpc::AuthMetadataProcessor>& doorkeeper = nullptr);
 
 // Stops gRPC from writing its own errors to standard error, unless GRPC_VERBOSITY is set.
 void SilenceGrpcLog();
