@@ -5,6 +5,8 @@
 #include <bit>
 #include <cstring>
 
+#include "absl/strings/ascii.h"
+
 namespace tripfleet {
 namespace {
 
@@ -52,6 +54,14 @@ absl::Status PatternCollector::Add(const PatternChunk& chunk) {
                       .leet = pattern.leet()});
   }
   return absl::OkStatus();
+}
+
+std::string Printable(std::string_view text, size_t max_bytes) {
+  std::string printable(text.substr(0, max_bytes));
+  for (char& c : printable) {
+    if (!absl::ascii_isprint(c)) c = '?';
+  }
+  return printable;
 }
 
 std::string SeedToBytes(const Seed& seed) {

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -34,6 +35,9 @@ class PatternCollector {
   std::vector<PatternSpec> specs_;
   size_t bytes_ = 0;
 };
+
+// Text from a peer, made safe for terminals and logs: at most `max_bytes` of printable ASCII.
+std::string Printable(std::string_view text, size_t max_bytes);
 
 std::string SeedToBytes(const Seed& seed);
 // `bytes` has the size of a seed.

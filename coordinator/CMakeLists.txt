@@ -1,0 +1,1 @@
+tripfleet_library(coordinator FOLDERS . rpc scheduler store DEPS access common proto)
