@@ -1,0 +1,1 @@
+tripfleet_library(worker FOLDERS . DEPS access common kernels proto)
