@@ -95,7 +95,9 @@ absl::Status PatternSet::Builder::Add(PatternSpec spec) {
   const absl::StatusOr<double> probability = CompilePattern(spec, symbols_, budget, compiled_);
   steps_left_ -= budget.spent();
   if (probability.ok()) {
-    steps_left_ += kStepsPerPattern + kStepsPerByte * spec.text.size();
+    // What cheap patterns leave unused is not saved up, or it would put off a refusal.
+    const int64_t allowance = kStepsPerPattern + kStepsPerByte * std::ssize(spec.text);
+    steps_left_ = std::min(steps_left_ + allowance, kStepsPerJob);
     bytes_ += spec.text.size();
   } else {
     compiled_.clear();
