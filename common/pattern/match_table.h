@@ -43,7 +43,7 @@ enum Header : uint32_t {
 // The hash of the classes that a probe's mask leaves.
 struct Hash {
   TF_INLINE Hash(uint64_t classes, uint32_t probe) {
-    const uint64_t product = (classes + probe * 0x2545F4914F6CDD1D) * 0x9E3779B97F4A7C15;
+    const uint64_t product = (classes + uint64_t{probe} * 0x2545F4914F6CDD1D) * 0x9E3779B97F4A7C15;
     high = product >> 32;
     fingerprint = (static_cast<uint32_t>(product) ^ high) * 0x85EBCA6B;
   }
