@@ -19,6 +19,7 @@ constexpr double kMaxKeysPerSecond = 0x1p39;
 
 constexpr double kTooLongSeconds = 4 * kExpirySeconds;
 constexpr double kStalledSeconds = 300;
+constexpr double kRestSeconds = 15;
 constexpr double kTurnSeconds = 30;
 constexpr size_t kLeasesPerLane = 16;
 constexpr uint64_t kSegmentsPerLease = 1024;
@@ -170,9 +171,11 @@ void Lessor::Tend(Member& member, Job& job, uint32_t device, double now) {
   if (!overdue.empty()) job.NoteStraggler(now);
 
   const uint64_t held = HeldTiles(lane, job);
-  if (lane.leases.empty()) lane.progress_time = now;
-  if (!share.turn_start || !CanSearch(member.worker().devices(device)) ||
-      now > lane.progress_time + kStalledSeconds) {
+  // A device that gets nowhere must not take the same tiles again before another has had a chance.
+  if (!lane.leases.empty() && now > lane.progress_time + kStalledSeconds) {
+    lane.rest_until = now + kRestSeconds;
+  }
+  if (!share.turn_start || !CanSearch(member.worker().devices(device)) || now < lane.rest_until) {
     Recall(member, lane, now);
     lane.meter = {};
     return;

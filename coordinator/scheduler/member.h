@@ -18,7 +18,8 @@ namespace tripfleet {
 struct Lane {
   RateMeter meter;
   std::map<LeaseId, std::optional<double>> leases;  // With the time of their recall, if any.
-  double progress_time = 0;                         // Or when it last had nothing to do.
+  double progress_time = 0;                         // Or when it was given work after having none.
+  double rest_until = 0;
 };
 
 // A worker's part in one job.

@@ -1,6 +1,7 @@
 #include "coordinator/scheduler/scheduler.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
@@ -14,7 +15,7 @@ constexpr double kReportsPerSecond = 2000;
 constexpr double kShortestIntervalSeconds = 1;
 constexpr double kLongestIntervalSeconds = 5;
 
-constexpr double kSurveySeconds = 1;
+// A survey is made each second, and after any event if it is cheap enough.
 constexpr double kSurveySecondsPerWorker = 5e-5;
 
 // Whether the report takes up where the lease stands, and stays within it. One that starts further
@@ -124,8 +125,8 @@ void Scheduler::Report(WorkerId id, const CheckedReport& checked, double now) {
 }
 
 Changes Scheduler::TakeChanges(double now) {
-  const double survey_age = now - survey_time_;
-  if (survey_age >= kSurveySeconds) Expire(now);
+  const bool new_second = std::floor(now) > survey_time_;
+  if (new_second) Expire(now);
   bool state_changed = false;
   for (auto& [id, job] : jobs_) {
     job.StopIfDue(now);
@@ -139,8 +140,8 @@ Changes Scheduler::TakeChanges(double now) {
   }
   survey_is_stale_ |= state_changed || !changed_members_.empty();
   changed_members_.clear();
-  if (survey_age >= kSurveySeconds ||
-      (survey_is_stale_ && survey_age >= members_.size() * kSurveySecondsPerWorker)) {
+  if (new_second ||
+      (survey_is_stale_ && now >= survey_time_ + members_.size() * kSurveySecondsPerWorker)) {
     Survey(now);
   }
 
