@@ -39,7 +39,8 @@ absl::StatusOr<std::string> CallerSecret(const grpc::ServerContextBase& context)
   const absl::string_view authorization = Value(context, kAuthorizationKey);
   if (!absl::StartsWithIgnoreCase(authorization, kBearer)) {
     return absl::UnauthenticatedError(
-        "The call has no token; send the header that `tripfleet credentials` writes.");
+        "The call has no token; send 'authorization: Bearer TOKEN' with the token that "
+        "`tripfleet credentials` writes.");
   }
   return std::string(authorization.substr(kBearer.size()));
 }

@@ -24,8 +24,8 @@ using Certificate = std::unique_ptr<X509, Free<X509_free>>;
 using Extension = std::unique_ptr<X509_EXTENSION, Free<X509_EXTENSION_free>>;
 using Key = std::unique_ptr<EVP_PKEY, Free<EVP_PKEY_free>>;
 
-const unsigned char* Bytes(const char* text) {
-  return reinterpret_cast<const unsigned char*>(text);
+const unsigned char* Bytes(std::string_view text) {
+  return reinterpret_cast<const unsigned char*>(text.data());
 }
 
 // What `write` puts in a buffer.
@@ -97,14 +97,14 @@ absl::StatusOr<Identity> LoadOrCreateIdentity(const std::filesystem::path& folde
 }
 
 bool IsCertificate(std::string_view der) {
-  const unsigned char* next = Bytes(der.data());
+  const unsigned char* next = Bytes(der);
   const Certificate certificate(d2i_X509(nullptr, &next, static_cast<long>(der.size())));
-  return certificate && next == Bytes(der.data()) + der.size();
+  return certificate && next == Bytes(der) + der.size();
 }
 
 std::string CertificatePem(std::string_view der) {
   return Written([&](BIO* out) {
-    PEM_write_bio(out, PEM_STRING_X509, "", Bytes(der.data()), static_cast<long>(der.size()));
+    PEM_write_bio(out, PEM_STRING_X509, "", Bytes(der), static_cast<long>(der.size()));
   });
 }
 

@@ -72,12 +72,16 @@ absl::StatusOr<std::string> ReadFileStart(const std::filesystem::path& path, siz
   const int file = open(path.c_str(), O_RDONLY | O_CLOEXEC);
   if (file < 0) return Failure("read", path);
   const absl::Cleanup close_file = [file] { close(file); };
+  return ReadFileStart(file, path, max_bytes);
+}
+
+absl::StatusOr<std::string> ReadFileStart(int file, const std::string& name, size_t max_bytes) {
   std::string contents;
   std::array<char, 1 << 16> block;
   while (contents.size() < max_bytes) {
     const size_t wanted = std::min(block.size(), max_bytes - contents.size());
     const ssize_t got = TEMP_FAILURE_RETRY(read(file, block.data(), wanted));
-    if (got < 0) return Failure("read", path);
+    if (got < 0) return Failure("read", name);
     if (got == 0) break;
     contents.append(block.data(), got);
   }

@@ -21,6 +21,9 @@ absl::Status WritePrivateFile(const std::filesystem::path& path, std::string_vie
 // The first `max_bytes` of a file or pipe. NotFound if there is none.
 absl::StatusOr<std::string> ReadFileStart(const std::filesystem::path& path, size_t max_bytes);
 
+// The same for a file that is already open, such as standard input. `name` is for messages.
+absl::StatusOr<std::string> ReadFileStart(int file, const std::string& name, size_t max_bytes);
+
 }  // namespace tripfleet
 
 #endif  // TRIPFLEET_COMMON_ACCESS_PRIVATE_FILE_H_
