@@ -1,5 +1,6 @@
 #include "common/user_text.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -53,7 +54,11 @@ std::optional<Utf8Character> FirstCharacter(std::string_view text) {
   return Utf8Character{code, bytes};
 }
 
-std::string Escape(std::string_view text) { return EscapeUpTo(text, std::string::npos); }
+std::string Escape(std::string_view text) {
+  // Every line of output comes through here, and nearly all are plain.
+  const bool plain = std::ranges::all_of(text, [](char c) { return c >= ' ' && c <= '~'; });
+  return plain ? std::string(text) : EscapeUpTo(text, std::string::npos);
+}
 
 std::string Quote(std::string_view text) { return "'" + EscapeUpTo(text, kMaxQuotedBytes) + "'"; }
 
