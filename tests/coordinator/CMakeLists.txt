@@ -1,0 +1,1 @@
+tripfleet_test(coordinator_test DEPS rig worker)
