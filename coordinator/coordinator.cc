@@ -53,6 +53,15 @@ std::vector<Address> Advertised(std::vector<Address> addresses, const Address& l
   return addresses;
 }
 
+// Its own machine often cannot reach the advertised address, such as that of a tunnel.
+std::vector<Address> WithLocal(std::vector<Address> addresses, Address listening) {
+  if (listening.IsWildcard()) listening.host = listening.host == "0.0.0.0" ? "127.0.0.1" : "::1";
+  if (addresses.size() < kMaxJoinAddresses && std::ranges::count(addresses, listening) == 0) {
+    addresses.push_back(std::move(listening));
+  }
+  return addresses;
+}
+
 class RunningCoordinator : public Coordinator {
  public:
   RunningCoordinator(const CoordinatorOptions& options, Store store, std::unique_ptr<Locks> locks)
@@ -162,7 +171,8 @@ class RunningCoordinator : public Coordinator {
       const std::optional<Token> token = tokens_.Find(admin, kDefaultTokenName);
       if (!token) continue;  // Revoked in the moment since the port opened.
       const auto path = options_.state_folder / (admin ? kAdminJoinFile : kWorkerJoinFile);
-      const JoinToken join{advertised_, token->secret, identity_.certificate};
+      const JoinToken join{admin ? WithLocal(advertised_, address_) : advertised_, token->secret,
+                           identity_.certificate};
       // Leaving a good file alone lets a coordinator start on a full disk.
       if (const auto old = ReadJoinFile(path); old.ok() && *old == join) continue;
       RETURN_IF_ERROR(WriteJoinFile(path, join));

@@ -39,7 +39,7 @@ struct CoordinatorOptions {
   // For kServe.
   Address listen{"127.0.0.1", 7420};
   // What the join files say. If empty, the address listened on, with the machine's name in place of
-  // a wildcard. Port 0 stands for the port listened on.
+  // a wildcard. Port 0 stands for the port listened on. admin.join also gets the local address.
   std::vector<Address> advertise;
 
   // Those that jobs may use. Tests supply small ones.
