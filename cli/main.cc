@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <grpc/grpc.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -9,6 +10,7 @@
 #include "cli/commands/commands.h"
 #include "cli/output/console.h"
 #include "cli/parser/parser.h"
+#include "cli/system/process.h"
 #include "common/access/transport.h"
 #include "common/status_macros.h"
 
@@ -43,7 +45,10 @@ Exit Report(const Outcome& outcome) {
 int main(int argc, char** argv) {
   tripfleet::FillClosedStreams();
   std::signal(SIGPIPE, SIG_IGN);
+  tripfleet::ExitOnCtrlC();
   tripfleet::SilenceGrpcLog();
+  // Without this, gRPC stops and starts its threads each time that its last object goes.
+  grpc_init();
   const tripfleet::Exit exit = tripfleet::Report(tripfleet::Run({argv + 1, argv + argc}));
   // The thread of a hung device may still be running, so static objects must stay.
   std::quick_exit(static_cast<int>(exit));

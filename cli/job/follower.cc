@@ -146,7 +146,6 @@ void Follower::ShowProgress(const v1::Job& job) {
   }
   if (HasLiveDisplay()) {
     std::vector<Row> rows = ProgressRows(job);
-    rows.insert(rows.begin(), Row());
     if (client_.remote() && job.worker_count() == 0) rows.push_back({"", "Waiting for a worker."});
     ShowLive(AlignColumns(rows));
   } else if (const absl::Duration elapsed = absl::Now() - start_; elapsed >= next_line_) {

@@ -39,9 +39,13 @@ std::string MissText(const v1::ClosestMiss& miss) {
   return absl::StrCat("◆", miss.tripcode(), ", ", miss.length(), " characters of ", miss.pattern());
 }
 
+std::string ExpectedHits(const v1::Job& job) {
+  const double hits = job.odds().hits_expected();
+  return (hits > 0 && hits < 0.01 ? "under 0.01" : FormatAmount(hits)) + " expected";
+}
+
 std::string HitsText(const v1::Job& job) {
-  std::string text = absl::StrCat(job.hit_count(), " found, ",
-                                  FormatAmount(job.odds().hits_expected()), " expected");
+  std::string text = absl::StrCat(job.hit_count(), " found, ", ExpectedHits(job));
   if (job.pattern_count() > 1 && job.options().count() > 0) {
     absl::StrAppend(&text, "; ", job.retired_pattern_count(), " of ",
                     FormatCount(job.pattern_count(), "pattern"), " done");
@@ -146,11 +150,10 @@ std::vector<Row> ProgressRows(const v1::Job& job) {
 
 std::string ProgressLine(const v1::Job& job) {
   const v1::Odds& odds = job.odds();
-  std::string line =
-      absl::StrCat(FormatSeconds(job.running_seconds()), ": ", FormatRate(job.keys_per_second()),
-                   ", ", FormatAmount(KeysTried(job)), " keys tried, ",
-                   FormatCount(job.hit_count(), "hit"), " (", FormatAmount(odds.hits_expected()),
-                   " expected), chance by now ", FormatChance(odds.chance_by_now()));
+  std::string line = absl::StrCat(
+      FormatSeconds(job.running_seconds()), ": ", FormatRate(job.keys_per_second()), ", ",
+      FormatAmount(KeysTried(job)), " keys tried, ", FormatCount(job.hit_count(), "hit"), " (",
+      ExpectedHits(job), "), chance by now ", FormatChance(odds.chance_by_now()));
   if (odds.has_seconds_to_next_hit()) {
     absl::StrAppend(&line, ", expected wait ", FormatSeconds(odds.seconds_to_next_hit()),
                     " (50% in ", FormatSeconds(odds.seconds_to_50_percent()), ", 95% in ",

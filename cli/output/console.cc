@@ -20,7 +20,8 @@ namespace {
 constexpr char kClosed[] = "Standard output was closed.";
 
 ABSL_CONST_INIT absl::Mutex mutex(absl::kConstInit);
-// The display as drawn. The cursor rests at the start of the line below it.
+// The display as drawn. The cursor rests at its top, where it can be erased from even after the
+// terminal has been resized.
 std::string live ABSL_GUARDED_BY(mutex);
 
 bool Write(std::FILE* stream, std::string_view text) {
@@ -29,8 +30,7 @@ bool Write(std::FILE* stream, std::string_view text) {
 }
 
 std::string EraseLive() ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex) {
-  const auto lines = std::ranges::count(live, '\n');
-  return lines == 0 ? "" : absl::StrCat("\r\x1b[", lines, "A\x1b[J");
+  return live.empty() ? "" : "\r\x1b[J";
 }
 
 // Lines that scroll off the top could not be erased.
@@ -83,10 +83,12 @@ void ShowLive(const std::vector<std::string>& lines) {
   const absl::MutexLock lock(&mutex);
   const std::string erase = EraseLive();
   live.clear();
-  for (size_t i = 0, room = RoomForLines(); i < std::min(lines.size(), room); ++i) {
-    // With wrapping off, a line takes one row however narrow the terminal is.
-    absl::StrAppend(&live, "\x1b[?7l", Escape(lines[i]), "\x1b[?7h\n");
+  const size_t rows = std::min(lines.size(), RoomForLines());
+  for (size_t i = 0; i < rows; ++i) {
+    // With wrapping off a line takes one row, and what is too much piles up in the last column.
+    absl::StrAppend(&live, "\n\x1b[?7l", Escape(lines[i]), "\x1b[K\x1b[?7h");
   }
+  if (rows > 0) absl::StrAppend(&live, "\r\x1b[", rows, "A");
   Write(stderr, erase + live);
 }
 

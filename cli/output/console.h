@@ -27,7 +27,7 @@ void Say(std::string_view line);
 // Whether standard error is a terminal that can redraw lines.
 bool HasLiveDisplay();
 
-// Replaces the lines that stay below all other output. None removes the display.
+// Replaces the lines that stay below all other output, after a blank one. None removes the display.
 void ShowLive(const std::vector<std::string>& lines);
 
 }  // namespace tripfleet

@@ -24,11 +24,13 @@ namespace {
 sem_t signalled;
 std::atomic<int> first_signal = 0;
 
+extern "C" void ExitInterrupted(int) { _exit(static_cast<int>(Exit::kInterrupted)); }
+
 extern "C" void OnStopSignal(int signal) {
   if (int none = 0; first_signal.compare_exchange_strong(none, signal)) {
     sem_post(&signalled);
   } else if (signal == SIGINT) {
-    _exit(static_cast<int>(Exit::kInterrupted));
+    ExitInterrupted(signal);
   }
 }
 
@@ -75,6 +77,8 @@ int Spawn(std::string command, std::vector<std::string> environment, pid_t& chil
 }
 
 }  // namespace
+
+void ExitOnCtrlC() { std::signal(SIGINT, ExitInterrupted); }
 
 std::stop_token CatchStopSignals() {
   static const std::stop_token token = [] {

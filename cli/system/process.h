@@ -15,6 +15,9 @@ namespace tripfleet {
 // Holds the token of the coordinator to join.
 inline constexpr char kJoinVariable[] = "TRIPFLEET_JOIN";
 
+// Until CatchStopSignals, Ctrl-C ends the process at once with Exit::kInterrupted.
+void ExitOnCtrlC();
+
 // From the first call on, SIGINT or SIGTERM requests a stop on the returned token. A second Ctrl-C
 // ends the process at once.
 std::stop_token CatchStopSignals();
