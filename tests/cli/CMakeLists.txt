@@ -1,0 +1,1 @@
+tripfleet_test(cli_test DEPS cli)
