@@ -137,7 +137,7 @@ absl::StatusOr<Changes> Ledger::Commit(double now) {
   changes.deleted_jobs = std::exchange(deleted_, {});
   // The worker of a search ends with it, and is no part of the folder's fleet.
   if (mode_ != CoordinatorMode::kServe) changes.workers.clear();
-  const absl::Status status = store_.Write(changes);
+  absl::Status status = store_.Write(changes);
   for (const JobId id : changes.deleted_jobs) {
     if (status.ok() || catalog_.Find(id) == nullptr) Release(id);
   }

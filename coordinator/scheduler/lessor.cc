@@ -17,7 +17,7 @@ constexpr double kFirstLeaseSeconds = 4;
 // Bounds what a liar can be given.
 constexpr double kMaxKeysPerSecond = 0x1p39;
 
-constexpr double kTooLongSeconds = 4 * kExpirySeconds;
+constexpr int kMisfitFactor = 4;
 constexpr double kStalledSeconds = 300;
 constexpr double kRestSeconds = 15;
 constexpr double kTurnSeconds = 30;
@@ -58,6 +58,19 @@ uint64_t HeldTiles(const Lane& lane, Job& job) {
     if (!recall_time) tiles += job.keyspace().leases().at(id).Tiles();
   }
   return tiles;
+}
+
+// Whether the lane's leases would last too long, or give too little evidence, at its measured rate.
+bool IsCutForFasterDevice(const Member& member, Job& job, const Lane& lane) {
+  const uint64_t held = HeldTiles(lane, job);
+  if (Rate(lane) == 0 || held <= 1) return false;
+  const double seconds = static_cast<double>(job.layout().Keys(held)) / Rate(lane);
+  const uint64_t least_threshold = EvidenceThreshold(member, job, lane) / kMisfitFactor;
+  return seconds > kMisfitFactor * kExpirySeconds ||
+         std::ranges::any_of(lane.leases, [&](const auto& entry) {
+           return !entry.second &&
+                  job.keyspace().leases().at(entry.first).evidence_threshold < least_threshold;
+         });
 }
 
 Lane& LaneOf(Member& member, Job& job, LeaseId id) {
@@ -170,7 +183,6 @@ void Lessor::Tend(Member& member, Job& job, uint32_t device, double now) {
   for (const LeaseId id : overdue) Revoke(member, job, id);
   if (!overdue.empty()) job.NoteStraggler(now);
 
-  const uint64_t held = HeldTiles(lane, job);
   // A device that gets nowhere must not take the same tiles again before another has had a chance.
   if (!lane.leases.empty() && now > lane.progress_time + kStalledSeconds) {
     lane.rest_until = now + kRestSeconds;
@@ -180,10 +192,7 @@ void Lessor::Tend(Member& member, Job& job, uint32_t device, double now) {
     lane.meter = {};
     return;
   }
-  const double held_keys = static_cast<double>(job.layout().Keys(held));
-  if (Rate(lane) > 0 && held > 1 && held_keys > Rate(lane) * kTooLongSeconds) {
-    Recall(member, lane, now);
-  }
+  if (IsCutForFasterDevice(member, job, lane)) Recall(member, lane, now);
   TopUp(member, job, device, now);
 }
 

@@ -135,6 +135,16 @@ TEST_F(JobsTest, WatchGoesOnFromASeqAndEndsWithTheCount) {
   for (size_t i = 0; i < hits.size(); ++i) ASSERT_EQ(hits[i].seq(), 101 + i);
 }
 
+TEST_F(JobsTest, TheStatusSaysForAWhileThatDevicesWaitForStorage) {
+  const std::string id = admin().Submit(ToyJob({kAnything}, 0));
+  RawWorker worker(Join(kWorkerJoinFile));
+  v1::Report report = HitReport(worker.FirstLease(), 10);
+  report.set_throttled(true);
+  worker.Report(report);
+  EXPECT_TRUE(admin().Job(id).throttled_by_storage());
+  EXPECT_TRUE(Eventually([&] { return !admin().Job(id).throttled_by_storage(); }));
+}
+
 TEST_F(JobsTest, DeleteErasesAJobThatIsNotRunning) {
   const std::string kept = admin().Submit(ToyJob({kAnything}, 2));
   RawWorker worker(Join(kWorkerJoinFile));

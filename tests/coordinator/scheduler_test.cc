@@ -264,6 +264,13 @@ TEST_F(SchedulerTest, AnHonestWorkerGivesTwoPiecesOfEvidenceASecond) {
               0.25);
 }
 
+TEST_F(SchedulerTest, ASlowWorkerGivesAsMuchEvidenceFromTheStart) {
+  AddJob();
+  const Machine& machine = AddMachine({kH100 / 60});
+  Run(100);
+  EXPECT_NEAR(machine.evidence / 100.0, kEvidencePerSecond, 0.6);
+}
+
 TEST_F(SchedulerTest, AWorkerThatStartsSkippingHalfIsSetAsideWithinFiveMinutes) {
   const JobId job = AddJob();
   Machine& machine = AddMachine({kH100});
