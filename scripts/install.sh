@@ -5,11 +5,14 @@
 build_packages=(g++ cmake ninja-build libgrpc++-dev protobuf-compiler-grpc protobuf-compiler
   libprotobuf-dev libabsl-dev libre2-dev libc-ares-dev zlib1g-dev libzstd-dev
   libcli11-dev libsqlite3-dev libssl-dev libcrypt-dev libevent-dev)
-test_packages=(libgtest-dev libgmock-dev python3)
+package_tools=(dpkg-dev file)
+test_packages=(libgtest-dev libgmock-dev python3 python3-grpcio
+  python3-protobuf curl "${package_tools[@]}")
 lint_packages=(git clang-format-19 clang-tidy-19 shellcheck)
 
 tools=${XDG_CACHE_HOME:-$HOME/.cache}/tripfleet/tools
 PATH=$PATH:$tools/bin
+release_cuda=${TRIPFLEET_RELEASE_CUDA:-${tools%/*}/cuda-12.9}
 
 missing_packages() {
   local package
@@ -53,11 +56,22 @@ install_build_packages() { install_packages "${build_packages[@]}"; }
 
 install_test_packages() {
   install_packages "${build_packages[@]}" "${test_packages[@]}"
-  install_tools grpcurl=grpcurl cuobjdump=cuda-cuobjdump nvdisasm=cuda-nvdisasm ||
+  install_tools grpcurl=grpcurl cuobjdump=cuda-cuobjdump nvdisasm=cuda-nvdisasm \
+    kube-apiserver=kubernetes-server kubectl=kubernetes-client etcd=etcd ||
     echo "The tests that need them will be skipped."
 }
 
 install_lint_packages() {
   install_packages "${build_packages[@]}" "${test_packages[@]}" "${lint_packages[@]}"
   install_tools buf=buf ruff=ruff mypy=mypy
+}
+
+install_release_packages() {
+  install_packages "${build_packages[@]}" "${package_tools[@]}"
+  [[ ! -x $release_cuda/bin/nvcc ]] || return 0
+  if ! command -v micromamba >/dev/null; then
+    echo "Missing CUDA 12.9: name its folder in TRIPFLEET_RELEASE_CUDA, or install micromamba."
+    return 1
+  fi
+  micromamba create -y -q -p "$release_cuda" -c conda-forge cuda-{nvcc-impl,cudart-dev,cudart-static}=12.9
 }
