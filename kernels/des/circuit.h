@@ -3,6 +3,7 @@
 #define TRIPFLEET_KERNELS_DES_CIRCUIT_H_
 
 #include <array>
+#include <bit>
 #include <cstdint>
 
 #include "kernels/des/standard.h"
@@ -24,6 +25,11 @@ struct Gate {
 inline constexpr uint8_t kA = 0xf0;
 inline constexpr uint8_t kB = 0xcc;
 inline constexpr uint8_t kC = 0xaa;
+
+// `input` is kA, kB or kC.
+constexpr bool DependsOn(uint8_t function, uint8_t input) {
+  return ((function ^ function << std::countr_zero(input)) & input) != 0;
+}
 
 // The functions of a circuit for processors whose logic has two inputs.
 inline constexpr uint8_t kAnd = kA & kB;

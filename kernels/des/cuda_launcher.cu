@@ -15,7 +15,7 @@ class DesLauncher final : public cuda::Launcher {
   explicit DesLauncher(const DesKeyMap& map) : map_(map) {}
 
   absl::Status Open(const cuda::DeviceFacts& device, cudaStream_t stream) override {
-    const uint32_t threads = device.multiprocessors * kBlocksPerMultiprocessor * kThreads;
+    const uint32_t threads = device.multiprocessors * kThreads;
     wave_tiles_ = std::max(1U, threads / (map_.rows_per_tile * WordsPerRow(map_)));
     return cuda::Upload(columns_, &ColumnPlanesOf(map_), 1, stream);
   }

@@ -1,7 +1,9 @@
 // The DES kernel. A thread hashes one word of a row, 32 keys, with every plane in a register.
 //
 // The S-boxes fill the ALU pipe, so the salt and most key bits are applied with IMAD, which runs
-// beside them on the FMA pipe. That needs the rounds unrolled.
+// beside them on the FMA pipe. That needs the 16 rounds unrolled, which is more code than a
+// multiprocessor's own instruction cache holds, and the cache behind it is too slow to feed each
+// warp separately. So a multiprocessor runs one block, whose warps a barrier keeps in step.
 #ifndef TRIPFLEET_KERNELS_DES_SCAN_KERNEL_CUH_
 #define TRIPFLEET_KERNELS_DES_SCAN_KERNEL_CUH_
 
@@ -15,8 +17,10 @@
 
 namespace tripfleet::des {
 
-inline constexpr uint32_t kThreads = 128;
-inline constexpr uint32_t kBlocksPerMultiprocessor = 3;
+inline constexpr uint32_t kThreads = 256;
+// Too many for a second block to fit beside the first, and few enough that the compiler puts the
+// block's key bits in uniform registers.
+inline constexpr int kRegisters = 168;
 
 // The words of a group of rows are dealt to whole blocks, so that a block's threads agree on five
 // key bytes and can keep them in uniform registers.
@@ -59,14 +63,18 @@ class GpuMachine {
     Word result;
     asm("lop3.b32 %0, %1, %2, %3, %4;"
         : "=r"(result)
-        : "r"(a), "r"((kFunction ^ kFunction << 2) & kB ? b : 0),
-          "r"((kFunction ^ kFunction << 1) & kC ? c : 0), "n"(kFunction));
+        : "r"(kKnown<DependsOn(kFunction, kA)> ? a : 0),
+          "r"(kKnown<DependsOn(kFunction, kB)> ? b : 0),
+          "r"(kKnown<DependsOn(kFunction, kC)> ? c : 0), "n"(kFunction));
     return result;
   }
 
   template <class Body>
   __device__ __forceinline__ void ForEachRound(Body body) const {
-    Unroll<0, kRounds>(body);
+    Unroll<0, kRounds>([&](auto round) {
+      __syncthreads();
+      body(round);
+    });
   }
 
   template <int kPlace, int kRound>
@@ -132,8 +140,7 @@ __device__ __forceinline__ uint32_t PassingKeys(const cuda::LaunchArgs& batch,
   return passing;
 }
 
-__global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
-    Scan(const __grid_constant__ ScanArgs args) {
+__global__ void __maxnreg__(kRegisters) Scan(const __grid_constant__ ScanArgs args) {
   const DesKeyMap& map = args.map;
   const uint32_t block = args.first_block + blockIdx.x;
   const uint32_t group = block / BlocksPerGroup(map);
@@ -148,7 +155,7 @@ __global__ void __launch_bounds__(kThreads, kBlocksPerMultiprocessor)
   Crypt(machine, left, right);
   const TripWords<uint32_t> trips = ToTripWords<uint32_t>(left, right);
 
-  // Spare threads stop only now, since a branch would cost the others their uniform registers.
+  // Spare threads stop only now, after the last barrier.
   const uint32_t tile = row / map.rows_per_tile;
   if (row / map.radix != group || tile - args.batch.first_tile >= args.batch.tiles) return;
   for (uint32_t keys = PassingKeys(args.batch, trips); keys != 0; keys &= keys - 1) {

@@ -10,10 +10,16 @@ constexpr int kNoSignal = -1;
 // Among choices of one cost, chance decides, with a bias of about its own size against signals that
 // few others read: those are the gates that may yet drop out.
 constexpr int kChance = 1024;
+constexpr int kFrugalBias = kChance;  // Against every signal but the constant.
 
 int TwoGateTries(const Network& network) { return network.arity == 3 ? 4 : 10; }
 
 }  // namespace
+
+Rewriter::Rewriter(Network& network, Random& random, bool frugal)
+    : network_(network), random_(random), frugal_(frugal) {
+  if (frugal) std::fill_n(bias_.begin(), kBoxInputs, kFrugalBias);
+}
 
 void Rewriter::Step(bool may_grow) {
   cost_now_ = network_.Cost();
@@ -87,7 +93,7 @@ void Rewriter::Open(const Gate& gate, int signal, const Wanted& wanted) {
   for (int i = 0; i < network_.term_count; ++i) read(network_.terms[i].gate);
   kept_ = 0;
   for (int i = network_.signals - 1; i >= kGivenSignals; --i) {
-    bias_[i] = kChance / (readers[i] + 1);
+    bias_[i] = frugal_ ? kFrugalBias : kChance / (readers[i] + 1);
     if (readers[i] == 0) continue;
     kept_ |= Only(i);
     if (i != signal) read(network_.gates[i]);
@@ -108,7 +114,7 @@ void Rewriter::OfferOneGate(int arity) {
   const int added = arity < network_.arity;
   for (Gate gate : finder_.Find(&wanted_, 1, arity, random_)) {
     // A spare input changes the value where it does not matter, which may serve another reader.
-    if (arity == 3 && gate.c == kZero) gate.c = finder_.AnySignal(random_);
+    if (arity == 3 && gate.c == kZero && !frugal_) gate.c = finder_.AnySignal(random_);
     const uint64_t rank = Rank(gate, {}, added);
     if (rank >= best_rank_) continue;
     if (const std::optional<Gate> fitted = Fit(network_, gate, wanted_, random_)) {
@@ -150,7 +156,7 @@ void Rewriter::OfferTwoGates(int top_arity) {
       if (network_.arity == 2) continue;
       inner.b = finder_.AnySignal(random_);
     }
-    if (network_.arity == 3 && inner.c == kZero) inner.c = finder_.AnySignal(random_);
+    if (network_.arity == 3 && inner.c == kZero && !frugal_) inner.c = finder_.AnySignal(random_);
     const uint64_t rank = Rank(top, inner, added);
     if (rank >= best_rank_) continue;
     const int ways = 1 << (part_count - 1);

@@ -18,8 +18,9 @@ namespace tripfleet::des {
 
 class Rewriter {
  public:
-  // Both must outlive the rewriter.
-  Rewriter(Network& network, Random& random) : network_(network), random_(random) {}
+  // `network` and `random` must outlive the rewriter. A frugal one prefers gates that leave an
+  // input unused, and so explores less.
+  Rewriter(Network& network, Random& random, bool frugal);
 
   // Rewrites one place. The cost rises, by one, only if `may_grow`.
   void Step(bool may_grow);
@@ -48,6 +49,7 @@ class Rewriter {
 
   Network& network_;
   Random& random_;
+  const bool frugal_;
   SupportFinder finder_;
 
   Gate old_gate_;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
+#include <tuple>
 #include <vector>
 
 #include "tools/sbox/construct.h"
@@ -18,11 +18,11 @@ constexpr int kRematches = 16;
 
 // Walks on from `best`, which follows whenever the cost is as low again. It then calls `visit`.
 template <class Visit>
-void Walk(Network& best, int steps, Random& random, Visit visit) {
+void Walk(Network& best, int steps, bool frugal, Random& random, Visit visit) {
   const int slack = best.arity == 3 ? 3 : 4;
   const int steps_per_growth = best.arity == 3 ? 32 : 10;
   Network network = best;
-  Rewriter rewriter(network, random);
+  Rewriter rewriter(network, random, frugal);
   for (int step = 0; step < steps; ++step) {
     rewriter.Step(network.Cost() < best.Cost() + slack && random.OneIn(steps_per_growth));
     if (network.Cost() < best.Cost() + (step % 16 == 0)) {
@@ -36,25 +36,28 @@ void Walk(Network& best, int steps, Random& random, Visit visit) {
 // ones get more steps. Leaves the finalists, best first.
 void Tournament(std::vector<Network>& field, Random& random) {
   for (int steps = kFirstSteps;; steps += steps / 4) {
-    for (Network& network : field) Walk(network, steps, random, [] {});
+    for (Network& network : field) Walk(network, steps, /*frugal=*/false, random, [] {});
     std::ranges::stable_sort(field, {}, &Network::Cost);
     if (field.size() <= kFinalists) return;
     field.erase(field.begin() + std::max(kFinalists, field.size() * 2 / 3), field.end());
   }
 }
 
-// Gates first, and then how long values must stay in registers.
-std::pair<int, int> Badness(const Circuit& circuit) {
+// Gates first. Then, with three inputs, the registers read, of which a GPU manages only two a
+// cycle. Then how long values must stay in registers.
+std::tuple<int, int, int> Badness(const Circuit& circuit, int gate_inputs) {
+  int reads = 0;
   std::array<int, kFirstGate + kMaxGates> lifetimes{};
   for (int i = 0; i < circuit.size; ++i) {
     const Gate& gate = circuit.gates[i];
+    for (const uint8_t input : {kA, kB, kC}) reads += DependsOn(gate.function, input);
     for (const int input : {gate.a, gate.b, gate.c}) lifetimes[input] = kFirstGate + i - input;
   }
   int total = 0;
   for (int signal = kFirstGate; signal < kFirstGate + circuit.size; ++signal) {
     total += lifetimes[signal];
   }
-  return {circuit.size, total};
+  return {circuit.size, gate_inputs == 3 ? reads : 0, total};
 }
 
 }  // namespace
@@ -82,9 +85,11 @@ std::optional<Circuit> Search(int box, int gate_inputs, int entrants, uint64_t s
 
   std::optional<Circuit> best;
   for (Network& network : finalists) {
-    Walk(network, entrants * kFirstSteps / 4, random, [&] {
+    Walk(network, entrants * kFirstSteps / 4, /*frugal=*/gate_inputs == 3, random, [&] {
       const std::optional<Circuit> circuit = Export(network);
-      if (circuit && (!best || Badness(*circuit) < Badness(*best))) best = circuit;
+      if (circuit && (!best || Badness(*circuit, gate_inputs) < Badness(*best, gate_inputs))) {
+        best = circuit;
+      }
     });
   }
   return best;
