@@ -196,7 +196,8 @@ void Rewriter::OfferTwoTerms() {
     best_rank_ = rank;
     best_ = {.top = term, .second_term = Fit(network_, other, {rest, ~rest}, random_)};
   };
-  for (uint8_t i = 0; i < network_.signals; ++i) {
+  const uint8_t signals = network_.signals;
+  for (uint8_t i = 0; i < signals; ++i) {
     for (uint8_t j = 0; j < i; ++j) {
       const Table a = network_.values[i];
       const Table b = network_.values[j];

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "tools/sbox/construct.h"
@@ -32,14 +34,26 @@ void Walk(Network& best, int steps, bool frugal, Random& random, Visit visit) {
   }
 }
 
+// Keeps the `count` cheapest, best first. Of equals it keeps the earlier, so that a seed gives the
+// same circuit with every library.
+void KeepBest(std::vector<Network>& field, size_t count) {
+  std::multimap<int, const Network*> by_cost;
+  for (const Network& network : field) by_cost.emplace(network.Cost(), &network);
+  std::vector<Network> kept;
+  for (const auto& [cost, network] : by_cost) {
+    if (kept.size() < count) kept.push_back(*network);
+  }
+  field = std::move(kept);
+}
+
 // The first circuit decides most of what a walk can reach, so many start, and the more promising
 // ones get more steps. Leaves the finalists, best first.
 void Tournament(std::vector<Network>& field, Random& random) {
   for (int steps = kFirstSteps;; steps += steps / 4) {
     for (Network& network : field) Walk(network, steps, /*frugal=*/false, random, [] {});
-    std::ranges::stable_sort(field, {}, &Network::Cost);
-    if (field.size() <= kFinalists) return;
-    field.erase(field.begin() + std::max(kFinalists, field.size() * 2 / 3), field.end());
+    const bool last_round = field.size() <= kFinalists;
+    KeepBest(field, std::max(kFinalists, field.size() * 2 / 3));
+    if (last_round) return;
   }
 }
 
@@ -79,8 +93,8 @@ std::optional<Circuit> Search(int box, int gate_inputs, int entrants, uint64_t s
     }
     Tournament(field, random);
     field.insert(field.end(), finalists.begin(), finalists.end());
-    std::ranges::stable_sort(field, {}, &Network::Cost);
-    finalists.assign(field.begin(), field.begin() + std::min(kFinalists, field.size()));
+    KeepBest(field, kFinalists);
+    finalists = std::move(field);
   }
 
   std::optional<Circuit> best;
