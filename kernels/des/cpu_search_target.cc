@@ -79,6 +79,7 @@ __attribute__((noinline, flatten)) des::TripWords<Vector> Hash(const CpuMachine&
   Vector block[2][des::kHalfBits] = {};
   Vector* left = block[0];
   Vector* right = block[1];
+  // Hides the halves from the compiler, which would keep copies of them from round to round.
   asm("" : "+r"(left), "+r"(right));
   des::Crypt(machine, left, right);
   return des::ToTripWords<Vector>(left, right);

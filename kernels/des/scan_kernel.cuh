@@ -19,8 +19,12 @@ namespace tripfleet::des {
 
 inline constexpr uint32_t kThreads = 256;
 // Too many for a second block to fit beside the first, and few enough that the compiler puts the
-// block's key bits in uniform registers.
+// block's key bits in uniform registers. From sm_100 on it would spill them instead.
+#if __CUDA_ARCH__ >= 1000
+inline constexpr int kRegisters = 255;
+#else
 inline constexpr int kRegisters = 168;
+#endif
 
 // The words of a group of rows are dealt to whole blocks, so that a block's threads agree on five
 // key bytes and can keep them in uniform registers.
