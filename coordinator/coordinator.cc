@@ -98,6 +98,9 @@ class RunningCoordinator : public Coordinator {
     const absl::Status status = StartServer();
     started_.Notify();
     RETURN_IF_ERROR(status);
+    if (serving() && options_.dashboard) {
+      ASSIGN_OR_RETURN(dashboard_, Dashboard::Start(*options_.dashboard, *backend_));
+    }
     return serving() ? WriteJoinFiles() : absl::OkStatus();
   }
 
@@ -109,6 +112,9 @@ class RunningCoordinator : public Coordinator {
   const std::string& secret() const override { return secret_; }
   const Address& address() const override { return address_; }
   const std::vector<Address>& advertised() const override { return advertised_; }
+  std::string dashboard_url() const override {
+    return dashboard_ ? "http://" + Advertised({}, dashboard_->address())[0].Text() + "/" : "";
+  }
 
  private:
   bool serving() const { return options_.mode == CoordinatorMode::kServe; }
@@ -201,6 +207,7 @@ class RunningCoordinator : public Coordinator {
   std::unique_ptr<grpc::Service> client_service_;
   std::unique_ptr<grpc::Service> worker_service_;
   std::unique_ptr<grpc::Server> server_;
+  std::unique_ptr<Dashboard> dashboard_;
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,6 +12,7 @@
 #include "absl/types/span.h"
 #include "common/access/address.h"
 #include "common/keys/layout.h"
+#include "coordinator/dashboard/dashboard.h"
 
 namespace grpc {
 class Channel;
@@ -41,6 +43,7 @@ struct CoordinatorOptions {
   // What the join files say. If empty, the address listened on, with the machine's name in place of
   // a wildcard. Port 0 stands for the port listened on. admin.join also gets the local address.
   std::vector<Address> advertise;
+  std::optional<DashboardOptions> dashboard;
 
   // Those that jobs may use. Tests supply small ones.
   absl::Span<const Layout* const> layouts = AllLayouts();
@@ -66,6 +69,8 @@ class Coordinator {
   // For kServe: the address with the port that was bound, and the addresses in the join files.
   virtual const Address& address() const = 0;
   virtual const std::vector<Address>& advertised() const = 0;
+  // Empty if there is no dashboard. It holds no token.
+  virtual std::string dashboard_url() const = 0;
 };
 
 }  // namespace tripfleet

@@ -38,17 +38,35 @@ Option AdvertiseOption(std::vector<Address>& addresses) {
           /*repeatable=*/true};
 }
 
+Option DashboardOption(DashboardOptions& options, bool& off) {
+  const auto set = [&options, &off](const std::string& text) {
+    off = text == "off";
+    if (off) return absl::OkStatus();
+    const absl::StatusOr<Address> address = ParseAddress(text);
+    if (!address.ok()) return absl::InvalidArgumentError("a host and a port, or off");
+    options.listen = *address;
+    return absl::OkStatus();
+  };
+  return {"--dashboard", "HOST:PORT",
+          absl::StrCat("Where to serve the dashboard, or off (default: 127.0.0.1:", kDashboardPort,
+                       ")"),
+          set};
+}
+
 class CoordinatorCommand : public Command {
  public:
   CoordinatorCommand() : Command("coordinator", "Share out jobs to workers, and keep their hits") {
     Add({StateOption(state_),
          Value("--listen", "HOST:PORT", options_.listen, ParseListenAddress,
                "Where to listen (default: " + options_.listen.Text() + ")"),
-         AdvertiseOption(options_.advertise)});
+         AdvertiseOption(options_.advertise), DashboardOption(dashboard_, no_dashboard_),
+         Flag("--dashboard-token", dashboard_.token_on_loopback,
+              "Ask for the dashboard's token on loopback too")});
   }
 
   Outcome Run() override {
     ASSIGN_OR_RETURN(options_.state_folder, StateFolder(state_));
+    if (!no_dashboard_) options_.dashboard = dashboard_;
     const std::stop_token stop = CatchStopSignals();
     ASSIGN_OR_RETURN(const std::unique_ptr<Coordinator> coordinator, Coordinator::Start(options_));
     // A fleet does not stop because nobody reads this.
@@ -73,7 +91,16 @@ class CoordinatorCommand : public Command {
                 .Strings("advertised", Advertised(coordinator))
                 .String("worker_join_file", PathOf(kWorkerJoinFile))
                 .String("admin_join_file", PathOf(kAdminJoinFile))
+                .StringOrNull("dashboard", coordinator.dashboard_url())
                 .Text()};
+  }
+
+  std::string DashboardLine(const Coordinator& coordinator) const {
+    if (no_dashboard_) return "The dashboard is off.";
+    const std::string line = "The dashboard is at " + coordinator.dashboard_url();
+    if (!dashboard_.NeedsToken()) return line;
+    return line + " (not encrypted); its password is in " + ShellWord(PathOf(kDashboardTokenFile)) +
+           ".";
   }
 
   std::vector<std::string> NextSteps(const Coordinator& coordinator) const {
@@ -85,6 +112,7 @@ class CoordinatorCommand : public Command {
         local
             ? "For other machines, start it with --listen 0.0.0.0:7420 --advertise HOST:7420."
             : "Copy " + worker_file + " to each machine, or put its line in " + kJoinVariable + ".",
+        DashboardLine(coordinator),
         "Next, start a worker and submit a job:",
         "  tripfleet worker --join-file " + (local ? worker_file : kWorkerJoinFile),
         "  tripfleet submit Tokyo --watch --join-file " + ShellWord(PathOf(kAdminJoinFile)),
@@ -93,6 +121,8 @@ class CoordinatorCommand : public Command {
 
   std::string state_;
   CoordinatorOptions options_;
+  DashboardOptions dashboard_;
+  bool no_dashboard_ = false;
 };
 
 }  // namespace
