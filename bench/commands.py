@@ -79,7 +79,7 @@ class Benchmark:
         self.command("estimate, measuring the rate", "estimate", "Tokyo", *self.devices)
         self.command("search Tok, new folder", "search", "Tok", *self.devices)
         self.command("search Tok", "search", "Tok", *self.devices)
-        self.command("search A --count 10000", "search", "A", "--count", 10_000, *self.devices)
+        self.command("search A --count 1000", "search", "A", "--count", 1000, *self.devices)
         self.command("jobs, no coordinator", "jobs")
         for size in sizes:
             patterns: list[Word] = ["-f", self.words(size)]
@@ -89,7 +89,8 @@ class Benchmark:
             with timed(f"search, {size:,} words, to the first hit"):
                 search = self.rig.start("search", "Tok", *patterns, *self.devices)
                 wait_for(search.stdout, "a hit")
-            with timed("  Ctrl-C"):
+            print(f"{'':17}    peak memory {search.peak_mib():.0f} MiB")
+            with timed("  Ctrl-C, with the CPU time of the whole search"):
                 search.signal(signal.SIGINT)
 
     def life_of_job(self, title: str, job: str) -> None:
@@ -132,7 +133,7 @@ class Benchmark:
             self.rig.client("cancel", json.loads(reply)["job"]["id"])
 
     def many_hits(self, count: int, coordinator: Process) -> None:
-        job = self.rig.submit("A", "--count", count)
+        job = self.rig.submit("Ab", "--count", count)
         self.client(f"watch, {count:,} hits as found", "watch", job)
         self.client(f"watch, {count:,} hits stored", "watch", job)
         self.call(f", {count:,} hits", "WatchJob", {"job_id": job})
@@ -160,7 +161,7 @@ def main() -> None:
     parser.add_argument("--devices", default="cpu", help="as for tripfleet")
     parser.add_argument("--threads", default="1", help="as for tripfleet")
     parser.add_argument("--words", type=int, nargs="*", default=[120_000, 999_999])
-    parser.add_argument("--hits", type=int, default=100_000)
+    parser.add_argument("--hits", type=int, default=50_000)
     parser.add_argument("--jobs", type=int, default=200)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()

@@ -42,7 +42,7 @@ class JobCommand : public ClientCommand {
  protected:
   JobCommand(std::string name, std::string summary)
       : ClientCommand(std::move(name), std::move(summary), Client::Need::kRecords) {
-    Add({Required(Text("JOB", "", job_id_, "The job's id, as `tripfleet jobs` lists it"))});
+    Add({Required(Name("JOB", "", job_id_, "The job's id, as `tripfleet jobs` lists it"))});
   }
 
   const std::string& job_id() const { return job_id_; }

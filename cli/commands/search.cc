@@ -19,7 +19,7 @@ namespace {
 class SearchCommand : public Command {
  public:
   SearchCommand() : Command("search", "Find keys on this machine") {
-    Add({Text("--resume", "JOB", resume_, "Go on with a search that was stopped"),
+    Add({Name("--resume", "JOB", resume_, "Go on with a search that was stopped"),
          OnHitOption(follow_.on_hit), StateOption(state_), PriceOption(price_per_hour_)});
     Add(job_.Options(), kJobHeading);
     Add(devices_.Options(), kDeviceHeading);

@@ -13,7 +13,7 @@ class SubmitCommand : public Command {
  public:
   SubmitCommand() : Command("submit", "Give a fleet a job, and print its id") {
     Add({Flag("--watch", watch_, "Then follow it as `watch` does"),
-         Text("--request-id", "ID", request_id_,
+         Name("--request-id", "ID", request_id_,
               "Submitting again with this starts no second job")});
     Add(job_.Options(), kJobHeading);
     Add(join_.Options(), kJoinHeading);

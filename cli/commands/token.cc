@@ -14,7 +14,7 @@ class TokenAddCommand : public ClientCommand {
   TokenAddCommand()
       : ClientCommand("token add", "Make another join token for workers",
                       Client::Need::kCoordinator) {
-    Add({Required(Text("NAME", "", name_, "Letters, digits, '.', '_' and '-'")),
+    Add({Required(Name("NAME", "", name_, "Letters, digits, '.', '_' and '-'")),
          Text("--out", "FILE", out_, "Write a new join file in place of printing the token")});
   }
 
@@ -66,7 +66,7 @@ class TokenRevokeCommand : public ClientCommand {
   TokenRevokeCommand()
       : ClientCommand("token revoke", "Void a token and disconnect its workers",
                       Client::Need::kCoordinator) {
-    Add({Required(Text("NAME", "", name_, "The token's name; that of worker.join is default"))});
+    Add({Required(Name("NAME", "", name_, "The token's name; that of worker.join is default"))});
   }
 
  private:

@@ -1,3 +1,5 @@
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
 #include "cli/commands/commands.h"
@@ -48,8 +50,16 @@ class TripCommand : public Command {
     if (contents.size() > kMaxKeyFileBytes) {
       return absl::InvalidArgumentError(InputName(file_) + " holds over 64 MiB; split it.");
     }
-    for (const absl::string_view key : absl::StrSplit(absl::StripPrefix(contents, "\xEF\xBB\xBF"),
-                                                      absl::ByAnyChar("\r\n"), absl::SkipEmpty())) {
+    const size_t given = keys_.size();
+    for (const absl::string_view key :
+         absl::StrSplit(absl::StripPrefix(contents, "\xEF\xBB\xBF"), absl::ByAnyChar("\r\n"),
+                        absl::SkipWhitespace())) {
+      // A blank changes the tripcode, and in a file it is more often stray than meant.
+      if (absl::StripAsciiWhitespace(key) != key) {
+        return absl::InvalidArgumentError(absl::StrCat(
+            "Key ", keys_.size() - given + 1, " of ", InputName(file_),
+            " starts or ends with a blank; remove it, or give the key as an argument."));
+      }
       keys_.emplace_back(key);
     }
     return absl::OkStatus();

@@ -9,6 +9,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "common/user_text.h"
 
 namespace tripfleet {
 namespace {
@@ -56,6 +57,14 @@ Option Flag(std::string names, bool& target, std::string help) {
 Option Text(std::string names, std::string value_name, std::string& target, std::string help) {
   return {std::move(names), std::move(value_name), std::move(help),
           [&target](const std::string& text) { return CheckNotEmpty(target = text); }};
+}
+
+Option Name(std::string names, std::string value_name, std::string& target, std::string help) {
+  return {std::move(names), std::move(value_name), std::move(help),
+          [&target](const std::string& text) {
+            if (Escape(text) != text) return absl::InvalidArgumentError("printable text");
+            return CheckNotEmpty(target = text);
+          }};
 }
 
 Option Texts(std::string names, std::string value_name, std::vector<std::string>& target,

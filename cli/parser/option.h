@@ -31,6 +31,8 @@ struct Option {
 // Each keeps a reference to `target`, and leaves it alone if the option is not given.
 Option Flag(std::string names, bool& target, std::string help);
 Option Text(std::string names, std::string value_name, std::string& target, std::string help);
+// Text that is sent to a coordinator, whose messages can hold only UTF-8.
+Option Name(std::string names, std::string value_name, std::string& target, std::string help);
 Option Texts(std::string names, std::string value_name, std::vector<std::string>& target,
              std::string help);
 

@@ -9,6 +9,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
 #include "common/access/version.h"
+#include "common/user_text.h"
 
 namespace tripfleet {
 namespace {
@@ -71,7 +72,7 @@ absl::Status Set(const Option& option, const CLI::Option& parsed) {
   for (const std::string& value : parsed.results()) {
     if (const absl::Status wanted = option.set(Unhide(value)); !wanted.ok()) {
       return absl::InvalidArgumentError(absl::StrCat(parsed.get_name(), " takes ", wanted.message(),
-                                                     ", not '", Unhide(value), "'."));
+                                                     ", not ", Quote(Unhide(value)), "."));
     }
   }
   return absl::OkStatus();
@@ -134,8 +135,8 @@ absl::StatusOr<Invocation> ParseCommandLine(const Commands& commands,
     if (name_end != name.begin()) absl::StrAppend(&siblings, siblings.empty() ? "" : ", ", name[1]);
   }
   if (siblings.empty()) {
-    return absl::InvalidArgumentError("There is no command '" + words[0] +
-                                      "'; `tripfleet --help` lists them.");
+    return absl::InvalidArgumentError("There is no command " + Quote(words[0]) +
+                                      "; `tripfleet --help` lists them.");
   }
   if (is_help(words.back())) return Invocation{.text = Overview(commands, words[0])};
   return absl::InvalidArgumentError("Follow `tripfleet " + words[0] + "` with one of " + siblings +

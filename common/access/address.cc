@@ -7,7 +7,6 @@
 #include <optional>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 
@@ -66,9 +65,8 @@ bool Address::IsWildcard() const {
 
 absl::StatusOr<Address> ParseAddress(std::string_view text) {
   if (std::optional<Address> address = Split(text)) return *address;
-  return absl::InvalidArgumentError(absl::StrCat(
-      "'", absl::CHexEscape(std::string(text.substr(0, kMaxHostBytes))),
-      "' is not an address; write a host and a port, such as my.host:7420 or [::1]:7420."));
+  return absl::InvalidArgumentError(
+      "An address is a host and a port, such as my.host:7420 or [::1]:7420.");
 }
 
 }  // namespace tripfleet

@@ -46,6 +46,7 @@ class SmallCommandsTest(Case):
         self.assertEqual(self.rig.run("trip", "--", *keys).stdout, expected)
         self.assertEqual(self.rig.run("trip", "-f", "-", stdin="\r\n".join(keys)).stdout, expected)
         self.assertEqual(self.rig.run("trip", "--board=4chan", "tripcode").stdout, "3GqYIJ3Obs\n")
+        self.assert_fails(2, "Key 2", "trip", "-f", "-", stdin="one\n \ntwo \n")
         self.assert_fails(2, "😀", "trip", keys[0], "😀")
 
     def test_devices_and_bench(self):
@@ -107,6 +108,7 @@ class ErrorsTest(Case):
             ("host and a port", "coordinator", "--listen", "7420"),
             ("dial", "coordinator", "--advertise", "0.0.0.0:7420"),
             ("JOB", "status"),
+            ("printable", "watch", "\udcff"),
             ("too many", "status", "one", "two"),
             ("nowhere", "status", "nowhere"),
             ("nowhere", "jobs", "--state", "nowhere"),
