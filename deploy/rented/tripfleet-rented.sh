@@ -22,7 +22,7 @@ case $provider in
     ;;
   runpod)
     name=runpod-${RUNPOD_POD_ID:?is not set, so this is no RunPod pod.}
-    # RunPod puts runpodctl in its pods, but the image cannot count on a file that it lacks.
+    # runpodctl is not in the image: RunPod adds it. If it fails, the bill is worth a second way.
     end_instance() {
       runpodctl remove pod "$RUNPOD_POD_ID" ||
         delete "https://rest.runpod.io/v1/pods/$RUNPOD_POD_ID" "${RUNPOD_API_KEY:-}"
@@ -40,7 +40,7 @@ run() {
   "$@" &
   wait $!
 }
-trap 'jobs -p | xargs -r kill; wait; exit 0' TERM INT
+trap 'kill %% 2>/dev/null; wait; exit 0' TERM INT
 
 # This does not use --on-idle, which a mistyped option or token or a crash would never reach. The
 # provider would then restart the container for ever, and bill for it.
