@@ -14,12 +14,10 @@ TF_INLINE constexpr Word RotateLeft(Word x, int bits) {
   return x << bits | x >> (32 - bits);
 }
 
-// The plain form, for one word at a time.
+// The plain form, for one word at a time. Those for a hot loop also have Add, and AddUniform for a
+// second term that is the same in all lanes and steps.
 struct ScalarOps {
   using Word = uint32_t;
-
-  // An addition in the hot loop.
-  TF_INLINE Word Add(Word x, Word y) const { return x + y; }
 
   // The top 32 bits of high:low << bits, for `bits` below 32.
   static TF_INLINE Word Funnel(Word high, Word low, uint32_t bits) {

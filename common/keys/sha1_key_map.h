@@ -3,7 +3,7 @@
 // ChaCha20 of the tile number under the seed draws every byte of a tile's keys, so one key says
 // nothing about another tile. The index then sets 14 bits among those bytes. Its high eight are the
 // *lane*, which engines spread over threads or vector lanes, and its low six are the *step*, which
-// they loop over. Which bits those are decides the speed: see kernels/sha1/split_schedule.h.
+// they loop over. Which bits those are decides the speed: see kernels/sha1/split_plan.h.
 #ifndef TRIPFLEET_COMMON_KEYS_SHA1_KEY_MAP_H_
 #define TRIPFLEET_COMMON_KEYS_SHA1_KEY_MAP_H_
 
@@ -77,12 +77,20 @@ TF_INLINE constexpr Bases BasesFor(uint32_t mask) {
 
 }  // namespace key_map_internal
 
+// The block of a key whose bytes are all zero.
+TF_INLINE constexpr Block Padding(Sha1KeyMap map) {
+  Block block{};
+  key_map_internal::SetByte(block, map.length, 0x80);
+  block[15] = 8 * map.length;
+  return block;
+}
+
 // The padded block of a tile's keys, with the bits of the index left zero.
 template <Sha1KeyMap kMap>
 TF_INLINE Block TileBlock(const Seed& seed, uint32_t tile) {
   using key_map_internal::SetByte;
   const std::array<uint32_t, 16> random = ChaCha20Block(seed, tile);
-  Block block{};
+  Block block = Padding(kMap);
   Unroll<0, kMap.length>([&](auto byte) TF_INLINE_LAMBDA {
     constexpr uint32_t kMask = key_map_internal::MaskAt(kMap, byte);
     const uint32_t draw = random[byte / 4] >> 8 * (byte % 4) & 0xff;
@@ -95,8 +103,6 @@ TF_INLINE Block TileBlock(const Seed& seed, uint32_t tile) {
       SetByte(block, byte, kBases.values[draw % kBases.count]);
     }
   });
-  SetByte(block, kMap.length, 0x80);
-  block[15] = 8 * kMap.length;
   return block;
 }
 
@@ -127,17 +133,19 @@ TF_INLINE constexpr Block KeyBlock(const Block& tile_block, uint32_t index) {
                                       index % kSteps);
 }
 
+// The fields come from a search for the fewest XORs, additions and columns in the split. The step
+// is as late in the key as that allows, since the rounds before it are shared.
 inline constexpr Sha1KeyMap kSha1KeyMap = {
     .length = 12,
     .first_byte = 0,
     .step_fields = {{{4, kWholeByte}}},
-    .lane_fields = {{{6, kWholeByte}, {2, 0x28}}},
+    .lane_fields = {{{2, kWholeByte}, {10, 0x09}}},
 };
 inline constexpr Sha1KeyMap kSha1LongKeyMap = {
     .length = 55,
     .first_byte = 0,
-    .step_fields = {{{53, kWholeByte}}},
-    .lane_fields = {{{7, 0x08}, {27, 0x16}, {39, 0x0c}, {51, 0x18}}},
+    .step_fields = {{{54, kWholeByte}}},
+    .lane_fields = {{{4, 0x04}, {28, 0x2e}, {36, 0x08}, {40, 0x10}, {48, 0x08}}},
 };
 inline constexpr Sha1KeyMap kSc15KeyMap = {
     .length = 55,

@@ -35,6 +35,8 @@ struct VectorOps {
     return sum;
   }
 
+  TF_INLINE Word AddUniform(Word x, Word y) const { return Add(x, y); }
+
   static TF_INLINE Word Funnel(Word high, Word low, uint32_t bits) {
     return high << bits | low >> 1 >> (31 - bits);
   }

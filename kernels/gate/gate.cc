@@ -46,7 +46,7 @@ Gate::Gate(const Gate& other, size_t max_near_bytes)
 
 bool Gate::FillTables(const GatePlan& plan, absl::Span<const Alternative* const> alternatives) {
   near_ = MakeTable(256 * plan.entries, kMaxNearWordsLog2);
-  if (plan.far) far_ = MakeTable(kFarWordsPerEntry * plan.entries, kMaxFarWordsLog2);
+  if (plan.far) far_ = MakeTable(plan.entries, kMaxFarWordsLog2);
   const uint32_t near_shift = ShiftFor(near_);
   const uint32_t far_shift = ShiftFor(far_);
   double entries = 0;
@@ -67,7 +67,9 @@ bool Gate::FillTables(const GatePlan& plan, absl::Span<const Alternative* const>
         const uint32_t hash = NearHash(value, window->salt);
         const uint32_t bit = 1U << BitOfHash(hash) % 32;
         near_[hash >> near_shift] |= bit;
-        if (plan.far) far_[FarHash(value, window->salt) >> far_shift] |= bit;
+        if (!plan.far) return;
+        const uint32_t far_hash = FarHash(value, window->salt);
+        far_[far_hash >> far_shift] |= bit | 1U << SecondBitOfHash(far_hash) % 32;
       });
     }
   }

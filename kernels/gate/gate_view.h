@@ -65,7 +65,7 @@ constexpr GateKind KindOf(const GateView& gate) {
 // The word of a table is picked by the top bits of a hash, and the bit by five bits of the near
 // hash below those, so a table can be halved by ORing neighbouring words.
 inline constexpr int kMaxNearWordsLog2 = 14;
-inline constexpr int kMaxFarWordsLog2 = 22;
+inline constexpr int kMaxFarWordsLog2 = 21;
 
 template <class Word>
 TF_INLINE constexpr Word NearHash(Word value, uint32_t salt) {
@@ -79,6 +79,12 @@ TF_INLINE constexpr Word FarHash(Word value, uint32_t salt) {
 template <class Word>
 TF_INLINE constexpr Word BitOfHash(Word near_hash) {
   return near_hash >> (32 - kMaxNearWordsLog2 - 5);
+}
+
+// The far table has a second bit for each entry, so that it can be small enough for a cache.
+template <class Word>
+TF_INLINE constexpr Word SecondBitOfHash(Word far_hash) {
+  return far_hash >> (32 - kMaxFarWordsLog2 - 5);
 }
 
 // Takes kCaseDistance from each of a window's five symbols that is `first_small_letter` or more.
@@ -139,8 +145,9 @@ TF_INLINE std::array<Word, kKeys> PassWindows(const Ops& ops, const GateView& ga
     });
     if (!kPlain && gate.far_shift != 0) {
       each([&](int k) TF_INLINE_LAMBDA {
-        const Word word = FarHash(values[k], window.salt) >> gate.far_shift;
-        found[k] &= Ops::ShiftRight(Ops::LookupIf(gate.far, word, found[k]), bits[k]);
+        const Word hash = FarHash(values[k], window.salt);
+        const Word word = Ops::LookupIf(gate.far, hash >> gate.far_shift, found[k]);
+        found[k] &= Ops::ShiftRight(word, bits[k]) & Ops::ShiftRight(word, SecondBitOfHash(hash));
       });
     }
     each([&](int k) TF_INLINE_LAMBDA { passed[k] |= found[k]; });

@@ -24,6 +24,8 @@ constexpr double kKeysPerRangePass = 64;  // The GPU checks a range once for all
 constexpr double kNearBits = 1 << 18;     // What most cards have room for.
 constexpr double kFarBits = 32 << kMaxFarWordsLog2;
 
+constexpr double kFarCollisions = 0.005;  // With a word for each entry.
+
 constexpr size_t kMaxKinds = 256;
 constexpr int kLastFirstPosition = 10;  // A window is read from two neighbouring words.
 
@@ -185,8 +187,7 @@ class WindowSearch {
       passing += samples_[s].count * At(window, s).pass_rate();
     }
     const double near_fill = -std::expm1(-entries / kNearBits);
-    const double far_fill =
-        std::max(1 / (32 * kFarWordsPerEntry), -std::expm1(-entries / kFarBits));
+    const double far_fill = kFarCollisions - std::expm1(-entries / kFarBits);
     double cost = 0;
     for (const size_t window : chosen) {
       cost += CostOf(windows_[window], far) + (far ? kFarLoadCost * near_fill : 0);

@@ -15,7 +15,6 @@ namespace tripfleet {
 
 // Bounds the time that filling the tables takes.
 inline constexpr double kMaxEntries = 1 << 24;
-inline constexpr double kFarWordsPerEntry = 8;
 
 struct GatePlan {
   // A range that holds the first word of every match. It is the gate if there are no windows.

@@ -14,10 +14,7 @@
 namespace tripfleet::cpu::TF_CPU_TARGET {
 
 // As many as the registers hold: each takes five, of 32 or of 16.
-#ifndef CPUK
-#define CPUK (kVectorWords == 16 ? 4 : 2)
-#endif
-inline constexpr int kStepsAtOnce = CPUK;
+inline constexpr int kStepsAtOnce = kVectorWords == 16 ? 4 : 2;
 
 using StepTrips = std::array<std::array<Vector, 3>, kStepsAtOnce>;
 
@@ -45,24 +42,30 @@ TF_INLINE void OfferPassing(const TileTask& task, const StepTrips& trips, uint32
 
 template <class V>
 __attribute__((flatten)) void SearchSha1(const TileTask& task) {
-  using S = sha1::Split<V::kMap>;
-  const typename S::Tables& tables = sha1::SharedTables<V>();
+  using S = sha1::CpuSplit<V>;
+  const typename S::Tables& tables = sha1::CpuTables<V>();
   const sha1::Schedule tile = sha1::Expand(TileBlock<V::kMap>(task.seed, task.tile));
-  std::array<typename S::Row, kSteps> rows;
-  for (uint32_t step = 0; step < kSteps; ++step) rows[step] = S::MakeRow(tables, tile, step);
+  std::array<uint32_t, S::kColumns * kSteps> columns;
+  for (int column = 0; column < S::kColumns; ++column) {
+    for (uint32_t step = 0; step < kSteps; ++step) {
+      columns[column * kSteps + step] =
+          tables.rules[column].Entry(tile, tables.steps[column][step]);
+    }
+  }
 
   for (uint32_t first_lane = 0; first_lane < kLanes; first_lane += kVectorWords) {
     auto lane = S::template MakeLane<Vector>(tile, [&](int word) TF_INLINE_LAMBDA {
       Vector words;
-      std::memcpy(&words, &tables.lane[word][first_lane], sizeof words);
+      std::memcpy(&words, &tables.lanes[tables.At(word, first_lane)], sizeof words);
       return words;
     });
     for (uint32_t step = 0; step < kSteps; step += kStepsAtOnce) {
       // Own words stay in memory, where additions read them directly.
       asm("" : "+m"(lane));
+      const uint32_t* entries = &columns[step];
       const auto states = S::template Hash<kStepsAtOnce>(
-          VectorOps{}, lane, [&](auto key, auto column) TF_INLINE_LAMBDA {
-            return Vector{} + rows[step + key][column];
+          VectorOps{}, lane, [&]<class R>(R, int key) TF_INLINE_LAMBDA {
+            return Vector{} + entries[R::kFirstColumn * kSteps + key];
           });
       StepTrips trips;
       Unroll<0, kStepsAtOnce>([&](auto key) TF_INLINE_LAMBDA {

@@ -65,7 +65,7 @@ class Sha1Launcher final : public cuda::Launcher {
     }
     RETURN_IF_ERROR(cuda::Allocate(schedules_, kMaxTiles));
     RETURN_IF_ERROR(cuda::Allocate(survivors_, 1));
-    return cuda::Upload(tables_, &SharedTables<V>(), 1, stream);
+    return cuda::Upload(tables_, MakeTables<GpuSplit<V>>().get(), 1, stream);
   }
 
   size_t MaxNearBytes() const override { return max_near_bytes_; }
@@ -110,7 +110,7 @@ class Sha1Launcher final : public cuda::Launcher {
   size_t max_near_bytes_ = 0;
   cuda::DevicePointer<TileSchedule> schedules_;
   cuda::DevicePointer<Survivors> survivors_;
-  cuda::DevicePointer<typename Split<V::kMap>::Tables> tables_;
+  cuda::DevicePointer<typename GpuSplit<V>::Tables> tables_;
 };
 
 }  // namespace

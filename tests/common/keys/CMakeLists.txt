@@ -1,0 +1,1 @@
+tripfleet_test(keys_test DEPS common)

@@ -1,0 +1,87 @@
+"""Checks the compiled inner loop of the SHA-1 kernels, for each architecture in the build.
+
+A change of source or compiler that costs speed shows here, without a GPU. The budgets are about
+1% above what nvcc 12.9 and 13.0 give.
+"""
+
+import re
+import shutil
+import subprocess
+import sys
+from collections import Counter
+
+KEYS_PER_PASS = 4
+SKIPPED = 77
+# These share the ALU pipe, which is the one that SHA-1 fills.
+ALU = {"LOP3", "SHF", "LEA", "IADD3", "IADD", "ISETP", "IMNMX", "VIMNMX", "VIMNMX3", "VIADDMNMX"}
+ALU |= {"SEL", "MOV", "PRMT", "PLOP3"}
+# For each key: (all instructions, those on the ALU pipe). The loop of the third kind of gate has
+# code for six windows, of which one or two run.
+BUDGETS = {
+    ("Short", "range"): (0, 0),
+    ("Short", "window"): (0, 0),
+    ("Short", "windows"): (0, 0),
+    ("Long", "range"): (0, 0),
+    ("Long", "window"): (0, 0),
+    ("Long", "windows"): (0, 0),
+    ("Sc15", "range"): (0, 0),
+    ("Sc15", "window"): (0, 0),
+    ("Sc15", "windows"): (0, 0),
+}
+
+
+def kernels(library):
+    """Yields the architecture, the key of BUDGETS and the instructions of each Scan kernel."""
+    listing = subprocess.check_output(["cuobjdump", "-sass", library], text=True)
+    for part in listing.split("code for ")[1:]:
+        for function in part.split("Function : ")[1:]:
+            name = re.match(r"\S*4sha14ScanINS0_\d(\w+?)ELNS_8GateKindE(\d)", function)
+            if name:
+                kind = ("range", "window", "windows")[int(name[2])]
+                lines = re.findall(r"/\*([0-9a-f]{4,})\*/\s+(?:@!?U?P\d\s+)?(.*?);", function)
+                yield part.split()[0], (name[1], kind), [(int(at, 16), op) for at, op in lines]
+
+
+def inner_loop(code):
+    """The longest stretch that a branch goes back over."""
+    branches = [(re.match(r"BRA.* 0x([0-9a-f]+)", op), at) for at, op in code]
+    start, end = max(((int(m[1], 16), at) for m, at in branches if m), key=lambda s: s[1] - s[0])
+    return [op for at, op in code if start <= at <= end]
+
+
+def faults(key, loop):
+    names = Counter(re.match(r"\w+", op)[0] for op in loop)
+    total = len(loop) / KEYS_PER_PASS
+    alu = sum(names[name] for name in ALU) / KEYS_PER_PASS
+    print(f"{total:6.1f} instructions a key, {alu:5.1f} on the ALU", end="")
+    if total < 300:
+        yield "this is not the loop over keys"
+    if total > BUDGETS[key][0] or alu > BUDGETS[key][1]:
+        yield f"over the budget of {BUDGETS[key]}"
+    if names["LDL"] or names["STL"]:
+        yield "registers spill"
+    cheap_adds = [op for op in loop if re.match(r"IMAD R\w+, R[\w.]+, (UR|c\[)", op)]
+    if len(cheap_adds) / KEYS_PER_PASS < 150:
+        yield "additions do not have `one` as a uniform or constant operand"
+
+
+def main():
+    if not (shutil.which("cuobjdump") and shutil.which("nvdisasm")):
+        print("Skipped: cuobjdump and nvdisasm are not on PATH.")
+        return SKIPPED
+    failed = False
+    seen = Counter()
+    for arch, key, code in kernels(sys.argv[1]):
+        seen[arch] += 1
+        print(f"{arch:7}{key[0]:6}{key[1]:8}", end="")
+        found = list(faults(key, inner_loop(code)))
+        print("".join(f"; FAILED: {fault}" for fault in found))
+        failed |= bool(found)
+    if set(seen.values()) != {len(BUDGETS)}:
+        print(f"FAILED: expected {len(BUDGETS)} kernels for each architecture, found {seen}")
+        failed = True
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
