@@ -158,8 +158,9 @@ void Lessor::ChooseJobs(Member& member, double now) {
     }
   }
   if (waiting.empty()) return;
-  std::ranges::stable_sort(waiting, {}, &Job::last_turn);
-  std::ranges::stable_sort(served, {}, &Share::turn_start);
+  std::ranges::sort(waiting, {},
+                    [](const Job* job) { return std::pair(job->last_turn, job->id()); });
+  std::ranges::sort(served, {}, &Share::turn_start);
   size_t places = kJobsPerWorker - std::min<size_t>(served.size(), kJobsPerWorker);
   for (Share* share : served) {
     if (places >= waiting.size() || now < *share->turn_start + kTurnSeconds) break;

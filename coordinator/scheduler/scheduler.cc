@@ -41,8 +41,9 @@ Scheduler::Scheduler(const std::map<WorkerId, WorkerRecord>& workers, double now
   }
 }
 
-void Scheduler::AddJob(const StoredJob& stored, std::shared_ptr<const JobKeys> keys, double now) {
-  Job& job = jobs_.try_emplace(stored.id, stored, std::move(keys), now, changes_).first->second;
+void Scheduler::AddJob(const StoredJob& stored, const std::shared_ptr<const JobKeys>& keys,
+                       double now) {
+  Job& job = jobs_.try_emplace(stored.id, stored, keys, now, changes_).first->second;
   for (const Range& range : stored.ranges) {
     if (range.lease == 0) continue;
     const auto member = members_.find(range.worker);

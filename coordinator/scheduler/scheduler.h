@@ -28,7 +28,7 @@ class Scheduler {
   Scheduler& operator=(const Scheduler&) = delete;
 
   // Takes up a job from the store. It stays until it is removed or Changes shows it as settled.
-  void AddJob(const StoredJob& stored, std::shared_ptr<const JobKeys> keys, double now);
+  void AddJob(const StoredJob& stored, const std::shared_ptr<const JobKeys>& keys, double now);
   // For pausing, resuming and cancelling. Null if the job is not here.
   Job* FindJob(JobId id);
   // Takes back the job's leases, notes its last row and forgets it.

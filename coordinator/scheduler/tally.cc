@@ -65,7 +65,8 @@ std::vector<uint32_t> Tally::Count(const std::vector<uint32_t>& matches) {
   };
   // Longest first, so that each retires the shorter ones before they are counted.
   std::vector<uint32_t> ordered = matches;
-  std::ranges::stable_sort(ordered, std::greater(), length);
+  std::ranges::sort(ordered, {},
+                    [&](uint32_t pattern) { return std::pair(-length(pattern), pattern); });
   std::vector<uint32_t> kept;
   for (const uint32_t pattern : ordered) {
     if (is_retired_[pattern]) continue;
