@@ -80,7 +80,7 @@ absl::Status DeviceRunner::OpenAndSearch() {
   opening_ = true;
   ASSIGN_OR_RETURN(std::unique_ptr<Engine> engine,
                    Watched([&] { return options.open_engine(options.devices[device_]); }));
-  const absl::Status status = Search(*engine);
+  absl::Status status = Search(*engine);
   // Closing a card after an error can hang as well.
   return Watched([&] {
     engine.reset();
