@@ -27,6 +27,8 @@ constexpr std::array<std::string_view, 12> kBlanks = {
 // The diamond in UTF-8 and in Shift_JIS.
 constexpr std::array<std::string_view, 2> kMarks = {"\xE2\x97\x86", "\x81\x9F"};
 
+constexpr std::array<std::string_view, 2> kWideHashes = {"\xEF\xBC\x83", "\x81\x94"};
+
 size_t LeadingBytes(std::string_view text, absl::Span<const std::string_view> choices) {
   if (text.empty() || absl::ascii_isgraph(text[0])) return 0;
   for (const std::string_view choice : choices) {
@@ -112,7 +114,10 @@ std::optional<PatternFileReader::Entry> PatternFileReader::Next() {
     }
     const std::string_view text = CleanPattern(TakeToken(rest_of_line_), scheme_);
     if (text.empty()) continue;
-    if (reading_ != Reading::kAsOptionsSay) rest_of_line_ = {};
+    // A full-width '#' is reported as a pattern, and what follows was meant as a comment.
+    if (reading_ != Reading::kAsOptionsSay || LeadingBytes(text, kWideHashes) != 0) {
+      rest_of_line_ = {};
+    }
     return Entry{text, reading_, line_};
   }
 }

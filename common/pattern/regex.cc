@@ -172,8 +172,14 @@ absl::Status CompileRegex(const PatternSpec& spec, const Symbols& symbols, WorkB
         "names a group that was skipped; move or remove it");
   }
   for (Partial& match : matches) {
-    // What matches nothing at all matches every tripcode, as any one symbol does.
-    if (match.run.length == 0) match.run = UnlinkedRun(1);
+    if (match.run.length == 0) {
+      if (!match.at_start || !match.at_end) {
+        return absl::InvalidArgumentError(
+            "matches even an empty text, and so every tripcode; remove a stray '|', or use '+' "
+            "for '*'");
+      }
+      match.run = UnlinkedRun(1);  // Like "^$", it then has no start.
+    }
     match.run.starts = symbols.Starts(match.run, match.at_start, match.at_end);
     if (match.run.starts != 0) out.push_back(match.run);
   }

@@ -213,7 +213,8 @@ absl::Status Symbols::WhyNoStart(const Alternative& run, bool at_start, bool at_
   return absl::InvalidArgumentError(
       absl::StrCat("can never match, because the last character of a ", std::string(scheme_->name),
                    " tripcode is always one of ", Characters(scheme_->last_symbols, *scheme_),
-                   "; end it with one of those or let it stand earlier"));
+                   "; end it with one of those, or ",
+                   at_end && run.length < scheme_->length ? "drop the '$'" : "shorten it"));
 }
 
 char MirrorImage(char c) {

@@ -2,6 +2,7 @@
 
 #include <string_view>
 
+#include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
 
 namespace tripfleet {
@@ -58,11 +59,16 @@ absl::Status CompileWord(const PatternSpec& spec, const Symbols& symbols,
     Word word{.at_start = spec.prefix};
     RETURN_IF_ERROR(ReadWord(rest, spec, symbols, word));
     if (!word.too_long) word.run.starts = symbols.Starts(word.run, word.at_start, word.at_end);
-    if (word.run.starts != 0) out.push_back(word.run);
-    if (!rest.empty()) continue;
-    if (!out.empty()) return absl::OkStatus();
-    return word.too_long ? symbols.TooLong()
-                         : symbols.WhyNoStart(word.run, word.at_start, word.at_end);
+    if (word.run.starts == 0) {
+      const absl::Status why = word.too_long
+                                   ? symbols.TooLong()
+                                   : symbols.WhyNoStart(word.run, word.at_start, word.at_end);
+      if (out.empty() && rest.empty()) return why;
+      return absl::InvalidArgumentError(
+          absl::StrCat("has a word, number ", out.size() + 1, ", that ", why.message()));
+    }
+    out.push_back(word.run);
+    if (rest.empty()) return absl::OkStatus();
   }
 }
 

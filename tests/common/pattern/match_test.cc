@@ -177,11 +177,13 @@ class MatchTest : public testing::TestWithParam<const Scheme*> {
 
   void CheckRefusal(const RandomPattern& pattern, const absl::Status& status) {
     if (status.message().find("too many ways") != std::string::npos) return;
-    ASSERT_NE(status.message().find("can never match"), std::string::npos) << status;
+    const bool always = status.message().find("every tripcode") != std::string::npos;
+    ASSERT_TRUE(always || status.message().find("can never match") != std::string::npos) << status;
+    if (status.message().find("has a word") != std::string::npos) return;  // Its others may match.
     const std::regex reference = pattern.Reference();
     for (int i = 0; i < 10; ++i) {
       const std::string text = Planted(pattern.example(), scheme_, dice_);
-      ASSERT_FALSE(std::regex_search(text, reference)) << status << " on " << text;
+      ASSERT_EQ(std::regex_search(text, reference), always) << status << " on " << text;
     }
   }
 

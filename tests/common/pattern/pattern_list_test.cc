@@ -87,6 +87,13 @@ TEST(PatternList, ReportsBadLinesAndKeepsTheOthers) {
                           HasSubstr("longer than 1024"), HasSubstr(":6: This #ignore")));
 }
 
+TEST(PatternList, ReportsAFullWidthCommentAndSearchesNoneOfIt) {
+  PatternList list(kSha1Scheme, {});
+  ASSERT_TRUE(list.AddFile("f", "Tokyo ＃note neko\n").ok());
+  EXPECT_THAT(list.Finish().value()->specs(), ElementsAre(PatternSpec{"Tokyo"}));
+  EXPECT_EQ(list.problem_count(), 1);
+}
+
 TEST(PatternList, RefusesAFileWithNothingToUse) {
   PatternList list(kSha1Scheme, {});
   EXPECT_THAT(Message(list.AddFile("f", "\xFF\xFEn\0e\0k\0o\0"s)), HasSubstr("UTF-16"));

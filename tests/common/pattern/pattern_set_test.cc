@@ -37,6 +37,9 @@ TEST(PatternSet, SaysWhyAPatternIsRefused) {
       {{""}, "is empty"},
       {{"a||b"}, "empty word"},
       {{"ok|no_good"}, "'_' is not among the symbols ./0-9A-Za-z"},
+      {{"ok|thirteenchars"}, "number 2, that can never match"},
+      {Regex("Tokyo|"), "every tripcode"},
+      {Regex("^a*"), "every tripcode"},
       {{"a*"}, "add --regex"},
       {{"a^b"}, "put '^' first"},
       {{"thirteenchars"}, "only 12 characters"},
@@ -91,7 +94,7 @@ TEST(PatternSet, EqualMeaningsCompileAlike) {
   EXPECT_EQ(Compiled(Regex("[[:upper:]][[:digit:]x]")), Compiled({"[A-Z][0-9x]"}));
   EXPECT_EQ(Compiled(Regex("[:lower:]{2}")), Compiled({"[a-z][a-z]"}));
   EXPECT_EQ(Compiled(Regex(".*(T|t)okyo+.*")), Compiled({"[Tt]okyo"}));
-  EXPECT_EQ(Compiled(Regex("a*")), Compiled({"?"}));
+  EXPECT_EQ(Compiled(Regex("a*.")), Compiled({"?"}));
   EXPECT_EQ(Compiled({.text = "Leet", .leet = true}), Compiled({"[L1][e3][e3][t7]"}));
   EXPECT_EQ(Compiled({"a.b", Syntax::kLiteral, true}), Compiled({"^a.b"}));
   EXPECT_EQ(Compiled(Regex(R"(^(.{6})\1$)")), Compiled(Shape("山彦")));
@@ -124,7 +127,8 @@ TEST(PatternSet, RefusesWhatIsPastALimit) {
 
 // Without the bounds on work, these would outlast the test's time limit or the stack.
 TEST(PatternSet, CompilesOrRefusesExplosivePatterns) {
-  EXPECT_EQ(MustCompile({Regex(R"((.*)*(.*)*\1\2)")})->probability(0), 1);
+  EXPECT_THAT(Refusal({Regex(R"((.*)*(.*)*\1\2)")}), HasSubstr("every tripcode"));
+  EXPECT_EQ(MustCompile({Regex(R"((.*)*(.*)*\1\2.)")})->probability(0), 1);
   EXPECT_EQ(Compiled(Regex("(a?){999999999999}b{1,999999999999}c")).size(), 1);
   EXPECT_EQ(Refusal({Regex(Times(300, "a?") + "b")}), "");
   EXPECT_THAT(Refusal({Regex("a{999999999999}")}), HasSubstr("only 12"));
