@@ -14,6 +14,15 @@ if(NOT TRIPFLEET_CUDA)
   return()
 endif()
 
+execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_VARIABLE nvcc_version)
+string(REGEX MATCH "release ([0-9.]+)" nvcc_version "${nvcc_version}")
+if(CMAKE_MATCH_1 VERSION_LESS 12.4)
+  set(old_nvcc ${CMAKE_CUDA_COMPILER})
+  unset(CMAKE_CUDA_COMPILER CACHE)
+  message(FATAL_ERROR "${old_nvcc} is from CUDA ${CMAKE_MATCH_1}; put one from CUDA 12.4 or later "
+    "first on PATH, or set TRIPFLEET_CUDA=OFF to build for the CPU only.")
+endif()
+
 set(CMAKE_CUDA_RUNTIME_LIBRARY Static)
 set(CMAKE_CUDA_ARCHITECTURES 75)
 enable_language(CUDA)

@@ -1,7 +1,7 @@
 #include <array>
 #include <cstdint>
 
-#include "kernels/cpu/vector_ops.h"
+#include "kernels/cpu/vector_gate.h"
 #include "kernels/des/cipher.h"
 #include "kernels/des/columns.h"
 #include "kernels/des/cpu_search.h"
@@ -127,22 +127,15 @@ class TileSearcher {
 
   __attribute__((flatten)) void OfferPassing(const des::TripWords<Vector>& trips,
                                              uint32_t first_word) {
-    const GateView& gate = task_.gate;
     for (int key = 0; key < kKeysPerWord; ++key) {
       const std::array<Vector, 3> trip = {trips[0][key], trips[1][key], Vector{}};
-      uint32_t parts =
-          VectorOps::AtMost(trip[0], task_.evidence_threshold >> 32) |
-          (gate.window_count != 0
-               ? VectorOps::AtMost(~PassWindows<VectorOps, 1>({}, gate, {trip})[0] % 2, 0)
-               : VectorOps::AtMost(trip[0] - gate.range_first, gate.range_span));
-      for (; parts != 0; parts &= parts - 1) {
-        const int part = __builtin_ctz(parts);
+      ForEachPassing<1>(task_, {trip}, [&](int /*vector*/, int part) TF_INLINE_LAMBDA {
         const uint32_t row = (first_word + part) / des::WordsPerRow(map_);
         const uint32_t column = (first_word + part) % des::WordsPerRow(map_) * kKeysPerWord + key;
         if (row < map_.rows_per_tile && column < map_.Columns()) {
           Offer(task_, map_.Index(seed_, row, column), {{trip[0][part], trip[1][part], 0}});
         }
-      }
+      });
     }
   }
 

@@ -7,7 +7,7 @@
 #include <cstring>
 
 #include "kernels/cpu/tile_search.h"
-#include "kernels/cpu/vector_ops.h"
+#include "kernels/cpu/vector_gate.h"
 #include "kernels/sha1/split_schedule.h"
 #include "kernels/sha1/tables.h"
 
@@ -15,30 +15,6 @@ namespace tripfleet::cpu::TF_CPU_TARGET {
 
 // As many as the registers hold: each takes five, of 32 or of 16.
 inline constexpr int kStepsAtOnce = kVectorWords == 16 ? 4 : 2;
-
-using StepTrips = std::array<std::array<Vector, 3>, kStepsAtOnce>;
-
-// Offers those keys of the lanes from `first_lane` on, and the steps from `first_step` on, that
-// pass the gate or might be evidence.
-template <class V>
-TF_INLINE void OfferPassing(const TileTask& task, const StepTrips& trips, uint32_t first_lane,
-                            uint32_t first_step) {
-  const GateView& gate = task.gate;
-  std::array<Vector, kStepsAtOnce> found{};
-  if (gate.window_count != 0) found = PassWindows<VectorOps, kStepsAtOnce>({}, gate, trips);
-  Unroll<0, kStepsAtOnce>([&](auto step) TF_INLINE_LAMBDA {
-    const std::array<Vector, 3>& trip = trips[step];
-    uint32_t lanes =
-        VectorOps::AtMost(trip[0], task.evidence_threshold >> 32) |
-        (gate.window_count != 0 ? VectorOps::AtMost(~found[step] % 2, 0)
-                                : VectorOps::AtMost(trip[0] - gate.range_first, gate.range_span));
-    for (; __builtin_expect(lanes != 0, 0); lanes &= lanes - 1) {
-      const int i = __builtin_ctz(lanes);
-      Offer(task, (first_lane + i) * kSteps + first_step + step,
-            V::ToTrip({trip[0][i], trip[1][i], trip[2][i]}));
-    }
-  });
-}
 
 template <class V>
 __attribute__((flatten)) void SearchSha1(const TileTask& task) {
@@ -67,11 +43,14 @@ __attribute__((flatten)) void SearchSha1(const TileTask& task) {
           VectorOps{}, lane, [&]<class R>(R, int key) TF_INLINE_LAMBDA {
             return Vector{} + entries[R::kFirstColumn * kSteps + key];
           });
-      StepTrips trips;
+      std::array<std::array<Vector, 3>, kStepsAtOnce> trips;
       Unroll<0, kStepsAtOnce>([&](auto key) TF_INLINE_LAMBDA {
         trips[key] = sha1::DigestBits<V::kFirstBit, VectorOps>(states[key]);
       });
-      OfferPassing<V>(task, trips, first_lane, step);
+      ForEachPassing<kStepsAtOnce>(task, trips, [&](int key, int i) TF_INLINE_LAMBDA {
+        Offer(task, (first_lane + i) * kSteps + step + key,
+              V::ToTrip({trips[key][0][i], trips[key][1][i], trips[key][2][i]}));
+      });
     }
   }
 }

@@ -54,12 +54,11 @@ class Sha1Launcher final : public cuda::Launcher {
  public:
   absl::Status Open(const cuda::DeviceFacts& device, cudaStream_t stream) override {
     multiprocessors_ = device.multiprocessors;
-    // The system keeps 1 KiB of each block's share.
-    const size_t room = device.shared_bytes_per_multiprocessor / kBlocksPerMultiprocessor - 1024;
+    const int shared_bytes = device.shared_bytes_per_multiprocessor;
+    max_near_bytes_ = shared_bytes / kBlocksPerMultiprocessor - kBlockSharedBytes;
+    // With 64 KiB, a block less costs less than a table that passes too much.
+    if (max_near_bytes_ < kLeastNearBytes) max_near_bytes_ = shared_bytes - kBlockSharedBytes;
     for (const GateKind kind : {GateKind::kPlainWindow, GateKind::kWindows}) {
-      cudaFuncAttributes attributes;
-      RETURN_IF_ERROR(Check(cudaFuncGetAttributes(&attributes, ScanFor(kind))));
-      max_near_bytes_ = room - attributes.sharedSizeBytes;
       RETURN_IF_ERROR(Check(cudaFuncSetAttribute(
           ScanFor(kind), cudaFuncAttributeMaxDynamicSharedMemorySize, max_near_bytes_)));
     }
@@ -100,6 +99,11 @@ class Sha1Launcher final : public cuda::Launcher {
   }
 
  private:
+  // The system keeps 1 KiB for each block.
+  static constexpr int kBlockSharedBytes = GpuSplit<V>::kColumns * sizeof(Column) + 1024;
+  static constexpr int kLeastNearBytes = 16 << 10;
+  static_assert(kBlocksPerMultiprocessor * kBlockSharedBytes <= 64 << 10, "too much for sm_75");
+
   static auto ScanFor(GateKind kind) {
     return kind == GateKind::kRange         ? Scan<V, GateKind::kRange>
            : kind == GateKind::kPlainWindow ? Scan<V, GateKind::kPlainWindow>
@@ -107,7 +111,7 @@ class Sha1Launcher final : public cuda::Launcher {
   }
 
   uint32_t multiprocessors_ = 0;
-  size_t max_near_bytes_ = 0;
+  int max_near_bytes_ = 0;
   cuda::DevicePointer<TileSchedule> schedules_;
   cuda::DevicePointer<Survivors> survivors_;
   cuda::DevicePointer<typename GpuSplit<V>::Tables> tables_;

@@ -1,7 +1,7 @@
 """Checks the compiled inner loop of the SHA-1 kernels, for each architecture in the build.
 
 A change of source or compiler that costs speed shows here, without a GPU. The budgets are about
-1% above what nvcc 12.9 and 13.0 give.
+1% above what nvcc 13.0 gives.
 """
 
 import re
@@ -15,19 +15,21 @@ SKIPPED = 77
 # These share the ALU pipe, which is the one that SHA-1 fills.
 ALU = {"LOP3", "SHF", "LEA", "IADD3", "IADD", "ISETP", "IMNMX", "VIMNMX", "VIMNMX3", "VIADDMNMX"}
 ALU |= {"SEL", "MOV", "PRMT", "PLOP3"}
-# For each key: (all instructions, those on the ALU pipe). The loop of the third kind of gate has
+# For each key on sm_120, which needs the most: (all instructions, those on the ALU pipe). The loop of the third kind of gate has
 # code for six windows, of which one or two run.
 BUDGETS = {
-    ("Short", "range"): (0, 0),
-    ("Short", "window"): (0, 0),
-    ("Short", "windows"): (0, 0),
-    ("Long", "range"): (0, 0),
-    ("Long", "window"): (0, 0),
-    ("Long", "windows"): (0, 0),
-    ("Sc15", "range"): (0, 0),
-    ("Sc15", "window"): (0, 0),
-    ("Sc15", "windows"): (0, 0),
+    ("Short", "range"): (444, 245),
+    ("Short", "window"): (456, 255),
+    ("Short", "windows"): (654, 391),
+    ("Long", "range"): (393, 208),
+    ("Long", "window"): (405, 217),
+    ("Long", "windows"): (605, 354),
+    ("Sc15", "range"): (395, 210),
+    ("Sc15", "window"): (409, 221),
+    ("Sc15", "windows"): (609, 358),
 }
+# How many fewer the others need.
+SAVED = {"sm_90": (4, 8), "sm_100": (1, 8)} | {f"sm_{n}": (3, 4) for n in (75, 80, 86, 89)}
 
 
 def kernels(library):
@@ -49,15 +51,16 @@ def inner_loop(code):
     return [op for at, op in code if start <= at <= end]
 
 
-def faults(key, loop):
+def faults(arch, key, loop):
     names = Counter(re.match(r"\w+", op)[0] for op in loop)
     total = len(loop) / KEYS_PER_PASS
     alu = sum(names[name] for name in ALU) / KEYS_PER_PASS
     print(f"{total:6.1f} instructions a key, {alu:5.1f} on the ALU", end="")
     if total < 300:
         yield "this is not the loop over keys"
-    if total > BUDGETS[key][0] or alu > BUDGETS[key][1]:
-        yield f"over the budget of {BUDGETS[key]}"
+    budget = [limit - saved for limit, saved in zip(BUDGETS[key], SAVED.get(arch, (0, 0)))]
+    if total > budget[0] or alu > budget[1]:
+        yield f"over the budget of {budget}"
     if names["LDL"] or names["STL"]:
         yield "registers spill"
     cheap_adds = [op for op in loop if re.match(r"IMAD R\w+, R[\w.]+, (UR|c\[)", op)]
@@ -74,7 +77,7 @@ def main():
     for arch, key, code in kernels(sys.argv[1]):
         seen[arch] += 1
         print(f"{arch:7}{key[0]:6}{key[1]:8}", end="")
-        found = list(faults(key, inner_loop(code)))
+        found = list(faults(arch, key, inner_loop(code)))
         print("".join(f"; FAILED: {fault}" for fault in found))
         failed |= bool(found)
     if set(seen.values()) != {len(BUDGETS)}:
