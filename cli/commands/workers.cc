@@ -115,7 +115,7 @@ class WorkersCommand : public ClientCommand {
     if (json()) return absl::OkStatus();
     if (rows.size() > 1) RETURN_IF_ERROR(Print(AlignColumns(rows)));
     ASSIGN_OR_RETURN(const v1::Fleet fleet, client.GetFleet());
-    return PrintLine(client.remote() ? Totals(fleet) : "No coordinator is running, so no workers.");
+    return PrintLine(client.remote() ? Totals(fleet) : "No coordinator is running.");
   }
 };
 

@@ -145,9 +145,7 @@ void Follower::ShowProgress(const v1::Job& job) {
     }
   }
   if (HasLiveDisplay()) {
-    std::vector<Row> rows = ProgressRows(job);
-    if (client_.remote() && job.worker_count() == 0) rows.push_back({"", "Waiting for a worker."});
-    ShowLive(AlignColumns(rows));
+    ShowLive(AlignColumns(ProgressRows(job)));
   } else if (const absl::Duration elapsed = absl::Now() - start_; elapsed >= next_line_) {
     Say(ProgressLine(job));
     next_line_ = elapsed + std::min(elapsed, kLongestBetweenLines);

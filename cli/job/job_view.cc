@@ -35,6 +35,11 @@ std::string MeanRate(const v1::Job& job) {
   return FormatRate(job.running_seconds() > 0 ? KeysTried(job) / job.running_seconds() : 0);
 }
 
+std::string CurrentRate(const v1::Job& job) {
+  const bool waiting = job.worker_count() == 0 && job.keys_per_second() == 0;
+  return waiting ? "waiting for a worker" : FormatRate(job.keys_per_second());
+}
+
 std::string MissText(const v1::ClosestMiss& miss) {
   return absl::StrCat("◆", miss.tripcode(), ", ", miss.length(), " characters of ", miss.pattern());
 }
@@ -135,7 +140,7 @@ std::vector<Row> StatusRows(const v1::Job& job) {
 std::vector<Row> ProgressRows(const v1::Job& job) {
   const double limit = job.options().time_limit_seconds();
   std::vector<Row> rows = {
-      {"Rate", Running(job) ? FormatRate(job.keys_per_second()) : MeanRate(job) + " on average"},
+      {"Rate", Running(job) ? CurrentRate(job) : MeanRate(job) + " on average"},
       {"Keys tried",
        absl::StrCat(FormatAmount(KeysTried(job)), " in ", FormatSeconds(job.running_seconds()),
                     limit > 0 ? "; the limit is " + FormatSeconds(limit) : "")},
@@ -150,10 +155,10 @@ std::vector<Row> ProgressRows(const v1::Job& job) {
 
 std::string ProgressLine(const v1::Job& job) {
   const v1::Odds& odds = job.odds();
-  std::string line = absl::StrCat(
-      FormatSeconds(job.running_seconds()), ": ", FormatRate(job.keys_per_second()), ", ",
-      FormatAmount(KeysTried(job)), " keys tried, ", FormatCount(job.hit_count(), "hit"), " (",
-      ExpectedHits(job), "), chance by now ", FormatChance(odds.chance_by_now()));
+  std::string line = absl::StrCat(FormatSeconds(job.running_seconds()), ": ", CurrentRate(job),
+                                  ", ", FormatAmount(KeysTried(job)), " keys tried, ",
+                                  FormatCount(job.hit_count(), "hit"), " (", ExpectedHits(job),
+                                  "), chance by now ", FormatChance(odds.chance_by_now()));
   if (odds.has_seconds_to_next_hit()) {
     absl::StrAppend(&line, ", expected wait ", FormatSeconds(odds.seconds_to_next_hit()),
                     " (50% in ", FormatSeconds(odds.seconds_to_50_percent()), ", 95% in ",

@@ -31,26 +31,26 @@ std::map<std::string, std::set<std::string>> NextWords(const Commands& commands)
 }
 
 // A call of the script's helper, which takes the arguments of compgen.
-std::string BashReply(const Option& option) {
+std::string Reply(const Option& option) {
   if (TakesPath(option))
     return option.value_name == "DIR" ? "_tripfleet_reply -d" : "_tripfleet_reply -f";
   return "_tripfleet_reply -W " + ShellWord(Spaced(option.suggestions));
 }
 
-void AppendBashCase(const Command& command, Words& lines) {
+void AppendCase(const Command& command, Words& lines) {
   lines.push_back(absl::StrCat("    '", command.name(), " '*)"));
   lines.emplace_back("      case $previous in");
   Words names = {"--help"};
   std::string argument = ":";
   for (const Option& option : command.options()) {
     if (option.positional()) {
-      argument = BashReply(option);
+      argument = Reply(option);
       continue;
     }
     names.push_back(Spaced(Names(option)));
     if (option.value_name.empty()) continue;
-    lines.push_back(absl::StrCat("        ", absl::StrJoin(Names(option), "|"), ") ",
-                                 BashReply(option), " ;;"));
+    lines.push_back(
+        absl::StrCat("        ", absl::StrJoin(Names(option), "|"), ") ", Reply(option), " ;;"));
   }
   lines.push_back(absl::StrCat("        *) if [[ $current == -* ]]; then _tripfleet_reply -W '",
                                Spaced(names), "'; else ", argument, "; fi ;;"));
@@ -70,34 +70,53 @@ std::string FishOption(const Option& option) {
   return line + " -f -a " + ShellWord(Spaced(option.suggestions));
 }
 
-}  // namespace
-
-Words BashCompletion(const Commands& commands) {
-  Words lines = {
-      "_tripfleet() {",
-      "  local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD-1]}",
-      "  local typed= i",
-      "  for ((i = 1; i < COMP_CWORD; i++)); do typed+=\"${COMP_WORDS[i]} \"; done",
-      "  COMPREPLY=()",
-      "  case $typed in",
-  };
+// What bash and zsh share: the lines between `head`, which sets $typed, $previous and $current, and
+// `tail`, which defines the helper.
+Words Script(Words head, const Commands& commands, const Words& tail) {
+  Words lines = std::move(head);
+  lines.emplace_back("  case $typed in");
   for (const auto& [start, words] : NextWords(commands)) {
     lines.push_back(absl::StrCat("    '", start, start.empty() ? "" : " ",
                                  "') _tripfleet_reply -W '", Spaced(words),
                                  start.empty() ? " --version" : "", " --help' ;;"));
   }
-  for (const auto& command : commands) AppendBashCase(*command, lines);
-  lines.insert(lines.end(), {"  esac", "}", "_tripfleet_reply() {", "  local word",
-                             "  while IFS= read -r word; do COMPREPLY+=(\"$word\"); done \\",
-                             "    < <(compgen \"$@\" -- \"$current\")", "}",
-                             "complete -o filenames -F _tripfleet tripfleet"});
+  for (const auto& command : commands) AppendCase(*command, lines);
+  lines.insert(lines.end(), {"  esac", "}"});
+  lines.insert(lines.end(), tail.begin(), tail.end());
   return lines;
 }
 
+}  // namespace
+
+Words BashCompletion(const Commands& commands) {
+  return Script(
+      {
+          "_tripfleet() {",
+          "  local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD-1]} typed= i",
+          R"(  for ((i = 1; i < COMP_CWORD; i++)); do typed+="${COMP_WORDS[i]} "; done)",
+          "  COMPREPLY=()",
+      },
+      commands,
+      {
+          R"(_tripfleet_reply() { mapfile -t COMPREPLY < <(compgen "$@" -- "$current"); })",
+          "complete -o filenames -F _tripfleet tripfleet",
+      });
+}
+
 Words ZshCompletion(const Commands& commands) {
-  Words lines = BashCompletion(commands);
-  lines.insert(lines.begin(), "autoload -U +X bashcompinit && bashcompinit");
-  return lines;
+  return Script(
+      {
+          "_tripfleet() {",
+          "  local current=$words[CURRENT] previous=$words[CURRENT-1] typed= i",
+          R"(  for ((i = 2; i < CURRENT; i++)); do typed+="$words[i] "; done)",
+      },
+      commands,
+      {
+          "_tripfleet_reply() {",
+          "  case $1 in -W) compadd -- ${=2} ;; -d) _files -/ ;; -f) _files ;; esac",
+          "}",
+          "compdef _tripfleet tripfleet",
+      });
 }
 
 Words FishCompletion(const Commands& commands) {
