@@ -97,7 +97,7 @@ class CoordinatorCommand : public Command {
 
   std::string DashboardLine(const Coordinator& coordinator) const {
     if (no_dashboard_) return "The dashboard is off.";
-    const std::string line = "The dashboard is at " + coordinator.dashboard_url();
+    std::string line = "The dashboard is at " + coordinator.dashboard_url();
     if (!dashboard_.NeedsToken()) return line;
     return line + " (not encrypted); its password is in " + ShellWord(PathOf(kDashboardTokenFile)) +
            ".";

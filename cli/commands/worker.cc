@@ -37,7 +37,7 @@ class WorkerCommand : public Command {
     }
     ASSIGN_OR_RETURN(const JoinToken token, join_.Token(kWorkerJoinFile));
     const std::stop_token signal = CatchStopSignals();
-    const absl::Status failure = Work(token, signal);
+    absl::Status failure = Work(token, signal);
     if (absl::IsInvalidArgument(failure)) return failure;
     // A rented machine that cannot work is paid for like an idle one. The wait leaves its owner
     // time to look.

@@ -99,11 +99,10 @@ class FleetTest(Case):
     def test_sigterm_hands_back_work(self):
         worker = self.rig.worker(*CPU)
         job = self.rig.submit(NEVER)
-        wait_for(lambda: self.rig.keys_tried(job), "a report")
-        # Progress made after a report reaches the coordinator only by being handed back.
+        reported = wait_for(lambda: self.rig.keys_tried(job), "a report")
+        # Less work than is done between two reports, so it arrives by being handed back.
         cpu_seconds = worker.cpu_seconds()
         wait_for(lambda: worker.cpu_seconds() > cpu_seconds + 0.2, "more work")
-        reported = self.rig.keys_tried(job)
         self.assertEqual(worker.signal(signal.SIGTERM), 0)
         status = self.rig.status(job)
         self.assertGreater(int(status["keys_tried"]), reported)

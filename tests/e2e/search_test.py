@@ -61,7 +61,7 @@ class SearchTest(Case):
         self.assertIn("standard input:3:", result.stderr)
 
     def test_time_limit_leaves_the_figures_and_the_closest_miss(self):
-        result = self.rig.run("search", NEVER, "--time-limit", "2s", *CPU)
+        result = self.rig.run("search", NEVER, "-i", "--time-limit", "2s", *CPU)
         self.assertEqual((result.returncode, result.stdout), (1, ""))
         self.assertRegex(result.stderr, "Warning: .* years")
         [job] = self.rig.json("jobs")
@@ -72,7 +72,8 @@ class SearchTest(Case):
         )
         near = self.rig.json("hits", job["job"], "--near")[-1]
         self.assertEqual(sha1_tripcode(near["key"]), job["closest_miss"])
-        self.assertTrue(near["tripcode"].startswith(NEVER[1 : 1 + near["near_length"]]))
+        length = near["near_length"]
+        self.assertEqual(near["tripcode"][:length].lower(), NEVER[1 : 1 + length].lower())
 
     def test_endless_search_that_runs_its_time_is_done(self):
         self.assert_sound(self.rig.json("search", STEADY, "--count=0", "--time-limit=2", *CPU))
