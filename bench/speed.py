@@ -15,9 +15,8 @@ from pathlib import Path
 
 from rig import Rig, Word, wait_for
 
-SHAPES = (
-    "run two-symbols digits palindrome mirror echo pairs triples stones alternating widest narrowest"
-).split()
+SHAPES = ["run", "two-symbols", "digits", "palindrome", "mirror", "echo", "pairs", "triples"]
+SHAPES += ["stones", "alternating", "widest", "narrowest"]
 SETTLING_SECONDS = 1.5
 
 

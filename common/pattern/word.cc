@@ -60,9 +60,8 @@ absl::Status CompileWord(const PatternSpec& spec, const Symbols& symbols,
     RETURN_IF_ERROR(ReadWord(rest, spec, symbols, word));
     if (!word.too_long) word.run.starts = symbols.Starts(word.run, word.at_start, word.at_end);
     if (word.run.starts == 0) {
-      const absl::Status why = word.too_long
-                                   ? symbols.TooLong()
-                                   : symbols.WhyNoStart(word.run, word.at_start, word.at_end);
+      absl::Status why = word.too_long ? symbols.TooLong()
+                                       : symbols.WhyNoStart(word.run, word.at_start, word.at_end);
       if (out.empty() && rest.empty()) return why;
       return absl::InvalidArgumentError(
           absl::StrCat("has a word, number ", out.size() + 1, ", that ", why.message()));

@@ -122,7 +122,8 @@ class CpuEngine final : public Engine {
       const size_t before = found.size();
       task.tile = batch.first_tile + taken;
       run.search(task);
-      if ((run.candidate_count += found.size() - before) > kMaxCandidates) run.cut_short = true;
+      run.candidate_count += found.size() - before;
+      if (run.candidate_count > kMaxCandidates) run.cut_short = true;
     }
     return found;
   }

@@ -62,7 +62,8 @@ bool Gate::FillTables(const GatePlan& plan, absl::Span<const Alternative* const>
         window = &plan.windows[i];
       }
       // The plan looked at a sample, and may have missed a costly alternative.
-      if ((entries += best.entries()) > 2 * kMaxEntries) return false;
+      entries += best.entries();
+      if (entries > 2 * kMaxEntries) return false;
       best.ForEachValue([&](uint32_t value) {
         const uint32_t hash = NearHash(value, window->salt);
         const uint32_t bit = 1U << BitOfHash(hash) % 32;

@@ -58,7 +58,7 @@ std::vector<Sample> TakeSamples(absl::Span<const Alternative* const> alternative
     if (added) kinds.push_back({alternative, 0, share});
     ++kinds[entry->second].count;
   }
-  std::ranges::stable_sort(kinds, std::greater{}, [](const Kind& k) { return k.count * k.share; });
+  std::ranges::sort(kinds, std::greater{}, [](const Kind& k) { return k.count * k.share; });
   const size_t stride = (kinds.size() + kMaxKinds - 1) / kMaxKinds;
   std::vector<Sample> samples;
   for (size_t i = 0; i < kinds.size(); i += stride) {
