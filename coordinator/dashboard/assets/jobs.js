@@ -23,7 +23,8 @@ function jobLink(job, chosenId) {
     ? format.rate(job.keys_per_second)
     : format.duration(job.running_seconds);
   return html("a", { href: `#${job.id}`, "aria-current": job.id === chosenId },
-    html("div", { class: "bar" }, html("b", { class: "mono clip" }, patterns(job)), stateBadge(job)),
+    html("div", { class: "bar" },
+      html("b", { class: "mono clip" }, patterns(job)), stateBadge(job)),
     html("div", { class: "soft clip" }, `${format.count(job.hit_count, "hit")} · ${figure}`));
 }
 
@@ -66,7 +67,9 @@ function title(job) {
 
 function missFact({ tripcode, pattern, length }) {
   const wanted = pattern.replace(/^\^/, "").slice(0, length);
-  const at = tripcode.toLowerCase().indexOf(wanted.toLowerCase());
+  const at = tripcode.includes(wanted)
+    ? tripcode.indexOf(wanted)
+    : tripcode.toLowerCase().indexOf(wanted.toLowerCase());
   // Classes and look-alike digits leave the match unmarked.
   const text = at < 0 ? tripcode : [
     tripcode.slice(0, at),
@@ -101,13 +104,14 @@ function facts(job) {
     fact("Hits", format.whole(job.hit_count), [
       html("div", {}, `${format.amount(odds.hits_expected)} expected by now`),
       several && html("div", {}, `${format.whole(job.retired_pattern_count)} of ` +
-        `${format.count(job.pattern_count, "pattern")} found`),
+        `${format.count(job.pattern_count, "pattern")} satisfied`),
     ]),
     running(job) && fact("Rate", format.rate(job.keys_per_second),
       `on ${format.count(job.worker_count, "worker")}`),
     fact("Keys tried", format.amount(job.keys_tried), [
       html("div", {}, `in ${format.duration(job.running_seconds)}`),
-      odds.probability && html("div", {}, `1 in ${format.amount(1 / odds.probability)} matches`),
+      odds.probability &&
+        html("div", {}, `odds of 1 in ${format.amount(1 / odds.probability)}`),
     ]),
     costFact(job),
   ];
@@ -125,7 +129,7 @@ function hitRow(hit, job, now) {
 export function showJob(chosen, now) {
   const { job, hits = { total: 0 } } = chosen ?? {};
   fill(byId("job-title"),
-    job ? title(job) : html("p", { class: "empty" }, "There is no such job. Choose one of the list."));
+    job ? title(job) : html("p", { class: "empty" }, "There is no such job. Choose another."));
   showChance(job);
   fill(byId("job-facts"), job && facts(job));
   fill(byId("hits"), hits.total === 0 ? html("p", { class: "empty" }, "None yet.") : [
