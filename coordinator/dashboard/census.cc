@@ -1,6 +1,7 @@
 #include "coordinator/dashboard/census.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "common/status_macros.h"
 
@@ -23,8 +24,10 @@ absl::StatusOr<std::vector<v1::Job>> ReadJobs(const Backend& backend) {
     RETURN_IF_ERROR(job.status());
     jobs.push_back(*std::move(job));
   }
-  std::ranges::stable_sort(
-      jobs, {}, [](const v1::Job& job) { return std::min(job.state(), v1::JOB_STATE_DONE); });
+  std::ranges::sort(jobs, {}, [](const v1::Job& job) {
+    return std::tuple(std::min(job.state(), v1::JOB_STATE_DONE), -job.create_time().seconds(),
+                      -job.create_time().nanos());
+  });
   return jobs;
 }
 

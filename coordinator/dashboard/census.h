@@ -19,7 +19,8 @@ class Census {
   // Reads both lists again unless they are recent.
   absl::Status Refresh();
 
-  // The newest 500, and older ones that are scheduled: the running, then the paused, then the rest.
+  // The newest 500, and older ones that are scheduled: the running, then the paused, then the rest,
+  // each newest first.
   const std::vector<v1::Job>& jobs() const { return jobs_; }
   // By id. Those that are gone have no temperature or power.
   const std::vector<v1::Worker>& workers() const { return workers_; }

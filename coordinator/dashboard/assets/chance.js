@@ -25,7 +25,7 @@ function drawCurve(odds, width) {
   // Without a rate there is no time to name.
   const label = (at) => odds.seconds_to_next_hit
     ? format.duration(at * odds.seconds_to_next_hit)
-    : `${format.amount(at)} × mean wait`;
+    : `${at.toFixed(1)} × mean wait`;
   const ticks = to < 6 ? [waitsFor(0.5), waitsFor(0.95)] : [waits];
   return chart.draw("The chance of a hit against the time spent searching",
     [0, 0.5, 0.95].map((level) => chart.level(level, format.chance(level))),

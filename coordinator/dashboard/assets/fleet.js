@@ -88,7 +88,7 @@ export function showHistory({ fleet, history, now }, span, pointer) {
   const distance = ({ time }) => Math.abs(chart.x(time) - (pointer ?? chart.width));
   const chosen = samples.reduce((best, next) => (distance(next) < distance(best) ? next : best));
   fill(holder, chart.draw(`The fleet's rate over time, at most ${format.rate(peak)}`,
-    levels.map((level) => chart.level(level, format.amount(level))),
+    levels.map((level) => chart.level(level, format.amount(level).replace(/\.0+ /, " "))),
     timeTicks(chart),
     unbrokenRuns(samples, now).map((run) => chart.area(run)),
     chart.dot([chosen.time, chosen.rate])));

@@ -3,15 +3,13 @@
 
 export const number = (value) => Number(value ?? 0);
 
-const threeDigits = (value) => String(Number(value.toPrecision(3)));
-
 export function amount(value) {
   let scaled = number(value);
   if (scaled > 0 && scaled < 0.001) return "under 0.001";
-  if (scaled < 999.5) return threeDigits(scaled);
+  if (scaled < 999.5) return String(Number(scaled.toPrecision(3)));
   for (const prefix of "kMGTPE") {
     scaled /= 1000;
-    if (scaled < 999.5) return `${threeDigits(scaled)} ${prefix}`;
+    if (scaled < 999.5) return `${scaled.toPrecision(3)} ${prefix}`;
   }
   return number(value).toExponential(2);
 }
