@@ -169,6 +169,14 @@ absl::Status BenchHits(const std::filesystem::path& folder, uint64_t hits) {
   return absl::OkStatus();
 }
 
+// Workers for bench/dashboard.py, which ends them: GPUs, or a few that hit with every key.
+absl::Status Crowd(const std::filesystem::path& folder, size_t first_number, size_t workers,
+                   bool hitting) {
+  ASSIGN_OR_RETURN(const JoinToken token, ReadJoinFile(folder / kWorkerJoinFile));
+  const SwarmOptions options{workers, hitting ? 1e6 : 4, hitting, first_number};
+  return Swarm::New(token, options)->RunUntil([] { return false; });
+}
+
 absl::Status Run(const std::vector<std::string>& words) {
   const auto number = [&words](size_t place) {
     int value = 0;
@@ -176,6 +184,9 @@ absl::Status Run(const std::vector<std::string>& words) {
   };
   if (words.size() == 2 && words[0] == "serve") return Serve(words[1]);
   if (words.size() == 4 && words[0] == "probe") return ProbeStatus(words[1], words[2], number(3));
+  if (words.size() == 5 && words[0] == "crowd") {
+    return Crowd(words[1], number(2), number(3), words[4] == "hitting");
+  }
   const bool workers = words.size() == 3 && words[0] == "workers" && number(2) > 0;
   if (!(workers || (words.size() == 2 && words[0] == "hits")) || number(1) <= 0) {
     return absl::InvalidArgumentError("Usage: fleet_bench workers COUNT SECONDS | hits COUNT");

@@ -10,6 +10,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/clock.h"
+#include "common/access/private_file.h"
 #include "common/keys/sha1_layouts.h"
 #include "common/log.h"
 #include "common/status_macros.h"
@@ -75,9 +76,12 @@ std::optional<bool> Child::Poll() {
 
 absl::Status Serve(const std::filesystem::path& folder) {
   SetLogLevel(LogLevel::kWarning);
-  ASSIGN_OR_RETURN(const auto coordinator, Coordinator::Start({.state_folder = folder,
-                                                               .listen = {"127.0.0.1", 0},
-                                                               .layouts = BenchLayouts()}));
+  ASSIGN_OR_RETURN(const auto coordinator,
+                   Coordinator::Start({.state_folder = folder,
+                                       .listen = {"127.0.0.1", 0},
+                                       .dashboard = DashboardOptions{Address{"127.0.0.1", 0}},
+                                       .layouts = BenchLayouts()}));
+  RETURN_IF_ERROR(WritePrivateFile(folder / "dashboard.url", coordinator->dashboard_url()));
   while (true) pause();
 }
 

@@ -38,7 +38,8 @@ class Child {
   std::optional<bool> succeeded_;
 };
 
-// The body of the child that is started with "serve FOLDER". Returns only on failure.
+// The body of the child that is started with "serve FOLDER". It leaves the dashboard's address in
+// FOLDER/dashboard.url, and returns only on failure.
 absl::Status Serve(const std::filesystem::path& folder);
 
 struct Server {

@@ -78,8 +78,9 @@ class RealSwarm : public Swarm {
   void Dial() {
     Peer& peer = peers_.emplace_back();
     v1::Hello& hello = *peer.request.mutable_hello();
-    hello.set_instance(absl::StrCat(absl::Dec(peers_.size(), absl::kZeroPad16)));
-    hello.set_name(absl::StrCat("bench-", peers_.size()));
+    const size_t number = options_.first_number + peers_.size();
+    hello.set_instance(absl::StrCat(absl::Dec(number, absl::kZeroPad16)));
+    hello.set_name(absl::StrCat("bench-", number));
     hello.set_price_per_hour(2);
     hello.add_layouts(std::string(BenchLayouts()[0]->name));
     *hello.add_devices() = BenchDevice();

@@ -17,6 +17,7 @@ struct SwarmOptions {
   size_t workers = 0;
   double keys_per_second = 0;  // Each.
   bool every_key_is_a_hit = false;
+  size_t first_number = 0;  // To the coordinator, workers of the same number are the same.
 };
 
 struct SwarmCounts {

@@ -48,6 +48,8 @@ class PageTest(Case):
         self.page.wait_for_text("#workers", "Working")
         self.expect(".empty h2", [])
         wait_for(lambda: len(self.page.texts("#history .grid")) == 3, "a rate in the chart")
+        self.page.call("Input.dispatchMouseEvent", type="mouseMoved", x=1230, y=160)
+        self.page.wait_for_text("#readout", "keys/s from 1 worker")
         self.assertEqual(len(self.page.texts("#chance .line, #chance .dot")), 2)
         wait_for(lambda: self.page.texts("#workers td")[3][0] in "123456789", "a verified rate")
         self.assertRegex(self.page.texts("#workers td")[2], r"\A[\d.]+ [kMG]\Z")
