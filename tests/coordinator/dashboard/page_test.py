@@ -1,5 +1,6 @@
 """The page in headless Chromium, against a real coordinator and real workers."""
 
+import json
 import unittest
 from urllib.parse import urlsplit
 
@@ -95,6 +96,25 @@ class PageTest(Case):
         self.page.type("#filter", "nobody&page=x")
         self.expect("#roster .empty", ["No worker matches."])
         self.assertEqual(self.page.complaints, [])
+
+    def test_shows_trouble_that_a_cpu_cannot_have(self):
+        self.serve()
+        self.visit(self.url)
+        devices = [
+            {"id": "gpu0", "name": "H100", "temperature_celsius": 91, "power_watts": 650},
+            {"id": "gpu1", "name": "H100", "temperature_celsius": 40, "problem": MARKUP},
+        ]
+        seen = {"last_seen_time": "2027-01-01T00:00:00Z"}
+        workers = [
+            seen | {"name": "a", "state": "WORKER_STATE_SET_ASIDE", "set_aside_reason": "It lied."},
+            seen | {"name": "b", "state": "WORKER_STATE_WORKING", "devices": devices},
+        ]
+        listing = json.dumps({"total": 2, "page": 0, "page_size": 25, "items": workers})
+        red = self.page.evaluate(f"""import("./workers.js").then((module) => {{
+            module.showWorkers({listing}, false);
+            return [...document.querySelectorAll("#workers .bad")].map((node) => node.innerText);
+        }})""")
+        self.assertEqual(red, ["It lied.", "Set aside", "gpu1: " + MARKUP, "91 °C\n650 W"])
 
     def test_says_when_the_coordinator_is_away_and_recovers(self):
         self.serve()
