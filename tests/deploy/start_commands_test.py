@@ -56,11 +56,10 @@ class StartCommandsTest(RecipeCase):
             self.rig.port = free.getsockname()[1]
         relay = self.relay()
         command = documented("--advertise relay").replace("relay.example.org:7420", relay.address)
-        # Without the second address, the only way in is the relay.
-        command = command.replace("--advertise 127.0.0.1:7420\n", "--listen 127.0.0.1:")
-        self.shell(f"{command}{self.rig.port}")
+        self.shell(f"{command.rstrip()} --listen 127.0.0.1:{self.rig.port}")
         wait_for((self.rig.state / "admin.join").exists, "the coordinator")
-        self.assertEqual(self.rig.client("ping")[0]["address"], relay.address)
+        (pong,) = self.rig.json("ping", "--join-file", self.rig.state / "worker.join")
+        self.assertEqual(pong["address"], relay.address)
         self.shell("tripfleet worker --join-file fleet/worker.join")
         self.assert_found(self.rig.submit("^Tok"))
 
