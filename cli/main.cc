@@ -7,6 +7,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
+#include "absl/synchronization/mutex.h"
 #include "cli/commands/commands.h"
 #include "cli/output/console.h"
 #include "cli/parser/parser.h"
@@ -47,6 +48,8 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   tripfleet::ExitOnCtrlC();
   tripfleet::SilenceGrpcLog();
+  // Distributions build Abseil with this check on. It costs a global lock at every use of a mutex.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   // Without this, gRPC stops and starts its threads each time that its last object goes.
   grpc_init();
   const tripfleet::Exit exit = tripfleet::Report(tripfleet::Run({argv + 1, argv + argc}));
