@@ -66,6 +66,29 @@ TEST_F(StoreTest, ANewerSchemaIsRefusedUntouched) {
   EXPECT_TRUE(Files() == before);
 }
 
+TEST_F(StoreTest, AStoreOfSchemaOneOpensWholeAndResumes) {
+  folder_ = root_ / "old";
+  std::filesystem::create_directory(folder_);
+  const std::string sql = ReadFileStart(SCHEMA_1_SQL, 1 << 20).value();
+  ASSERT_TRUE(Database::Open(folder_ / kStoreFile).value()->RunScript(sql.c_str()).ok());
+  CoordinatorOptions options = Options();
+  options.layouts = AllLayouts();
+  Start(options);
+  const v1::Job job = admin().Call(&Stub::ListJobs, v1::ListJobsRequest()).jobs().at(0);
+  EXPECT_EQ(job.state(), v1::JOB_STATE_PAUSED);
+  EXPECT_EQ(job.closest_miss().pattern(), "^Tokyo2027");
+  EXPECT_EQ(admin().Hits(job.id()).size(), 2);
+  for (const bool near : {false, true}) {
+    const v1::Hit hit = admin().Hits(job.id(), near).at(0);
+    EXPECT_EQ(kSha1Scheme.Text(kSha1Scheme.hash(hit.key())), hit.tripcode());
+  }
+  const v1::Job resumed =
+      admin().Call(&Stub::ResumeJob, About<v1::ResumeJobRequest>(job.id())).job();
+  EXPECT_EQ(resumed.state(), v1::JOB_STATE_RUNNING);
+  EXPECT_EQ(resumed.retired_pattern_count(), 1);
+  EXPECT_EQ(resumed.keys_tried(), job.keys_tried());
+}
+
 TEST_F(StoreTest, AFileThatIsNoDatabaseIsRefusedUntouched) {
   coordinator_.reset();
   std::ofstream(folder_ / kStoreFile) << std::string(5000, 'x');
