@@ -5,6 +5,7 @@
 #include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
 #include "kernels/self_test.h"
+#include "proto/evidence.h"
 
 namespace tripfleet {
 namespace {
@@ -55,7 +56,7 @@ void DeviceRunner::Run(const std::stop_token& stop) {
     const absl::Status status = OpenAndSearch();
     if (status.ok()) return;
     errors = WorkerTime() - start_time > kGoodSpellSeconds ? 1 : errors + 1;
-    if (errors == kErrorsToDrop || hung_) {
+    if (errors == kErrorsToDrop || hung_ || suspicion_ > kSuspicionLimit) {
       return hub_->SetDeviceState(device_, v1::DEVICE_STATE_DROPPED, status);
     }
     hub_->SetDeviceState(device_, v1::DEVICE_STATE_RECOVERING, status);
@@ -134,8 +135,20 @@ absl::Status DeviceRunner::Collect(Session& session) {
   const Assignment assignment = std::move(session.in_flight.front());
   session.in_flight.pop_front();
   ASSIGN_OR_RETURN(const std::vector<Finding> findings, Sift(finished, assignment));
+  RETURN_IF_ERROR(Audit(finished.batch, findings));
   hub_->Finished(assignment.stretch.lease, finished.batch.tiles, findings);
   return absl::OkStatus();
+}
+
+// The coordinator tests the worker as a whole, where one blind device among many would not show.
+absl::Status DeviceRunner::Audit(const Batch& batch, const std::vector<Finding>& findings) {
+  if (hub_->options().devices.size() == 1) return absl::OkStatus();
+  const double keys = static_cast<double>(batch.layout->Keys(batch.tiles));
+  suspicion_ = NextSuspicion(suspicion_, keys * batch.evidence_threshold * 0x1p-64,
+                             std::ranges::count(findings, false, &Finding::is_hit));
+  if (suspicion_ <= kSuspicionLimit) return absl::OkStatus();
+  return absl::DataLossError(
+      "It finds too few of the tripcodes that it should; check its cooling and any overclocking.");
 }
 
 }  // namespace tripfleet

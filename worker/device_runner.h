@@ -42,6 +42,7 @@ class DeviceRunner {
   absl::Status Test(Session& session, const Layout& layout);
   absl::Status Submit(Session& session, Assignment assignment);
   absl::Status Collect(Session& session);
+  absl::Status Audit(const Batch& batch, const std::vector<Finding>& findings);
 
   // Runs a call to the engine where CheckForHang can see it.
   template <typename Call>
@@ -57,6 +58,7 @@ class DeviceRunner {
   std::atomic<uint64_t> call_edges_ = 0;  // Odd during a call.
   std::atomic<bool> opening_ = false;
   std::atomic<bool> hung_ = false;
+  double suspicion_ = 0;
   // CheckForHang's own.
   uint64_t seen_edges_ = 0;
   absl::Duration call_time_;

@@ -69,19 +69,16 @@ std::shared_ptr<grpc::Channel> Hub::channel() const {
 void Hub::Receive(const v1::WorkResponse& message) {
   const absl::MutexLock lock(&mutex_);
   heard_time_ = WorkerTime();
+  const bool new_stream = !queue_.stream_open();
   queue_.Receive(message);
   was_busy_ |= queue_.HasWork();
   for (const v1::Lease& lease : message.leases()) KeepJob(lease);
-  for (const v1::Retirements& retirements : message.retirements()) {
-    if (const auto job = jobs_.find(retirements.job()); job != jobs_.end()) {
-      job->second.filter->Retire(retirements.patterns());
-    }
-  }
-  if (!message.set_aside_reason().empty()) {
-    FailLocked(absl::FailedPreconditionError(
-        absl::StrCat("The coordinator has set this worker aside because ",
-                     Printable(message.set_aside_reason(), kMaxProblemBytes),
-                     "; check the machine's hardware and any overclocking.")));
+  NoteRetirements(message, new_stream);
+  if (!message.set_aside_reason().empty() && !std::exchange(set_aside_, true)) {
+    const std::string text = absl::StrCat("The coordinator has set this worker aside because ",
+                                          Printable(message.set_aside_reason(), kMaxProblemBytes),
+                                          "; check the machine's hardware and any overclocking.");
+    options_.fail_if_set_aside ? FailLocked(absl::FailedPreconditionError(text)) : LogWarning(text);
   }
   for_link_.SignalAll();
   for_devices_.SignalAll();
@@ -250,6 +247,19 @@ void Hub::KeepJob(const v1::Lease& lease) {
       [hub = shared_from_this(), job = lease.job(), scheme = (*layout)->scheme, filter,
        token = stop.get_token()] { hub->keeper_(*hub, job, *scheme, *filter, token); });
   jobs_.emplace(lease.job(), KeptJob{filter, stop, std::move(thread), WorkerTime()});
+}
+
+// A new stream repeats each log from its start, and after a backup is restored it may be shorter.
+void Hub::NoteRetirements(const v1::WorkResponse& message, bool new_stream) {
+  for (auto& [id, job] : jobs_) {
+    std::vector<uint32_t> patterns;
+    for (const v1::Retirements& part : message.retirements()) {
+      if (part.job() == id)
+        patterns.insert(patterns.end(), part.patterns().begin(), part.patterns().end());
+    }
+    if (new_stream) job.filter->ReviveAllBut(patterns);
+    if (!patterns.empty()) job.filter->Retire(patterns);
+  }
 }
 
 // The devices are shown as dropped, or the coordinator would go on sending leases.

@@ -90,6 +90,8 @@ class Hub : public std::enable_shared_from_this<Hub> {
   };
 
   void KeepJob(const v1::Lease& lease) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
+  void NoteRetirements(const v1::WorkResponse& message, bool new_stream)
+      ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
   void FailLocked(const absl::Status& cause) ABSL_EXCLUSIVE_LOCKS_REQUIRED(mutex_);
 
   const WorkerOptions options_;
@@ -105,6 +107,7 @@ class Hub : public std::enable_shared_from_this<Hub> {
   std::shared_ptr<grpc::Channel> channel_ ABSL_GUARDED_BY(mutex_);
   double heard_time_ ABSL_GUARDED_BY(mutex_) = 0;
   absl::Status failure_ ABSL_GUARDED_BY(mutex_);
+  bool set_aside_ ABSL_GUARDED_BY(mutex_) = false;
   bool was_busy_ ABSL_GUARDED_BY(mutex_) = false;
   bool leaving_ ABSL_GUARDED_BY(mutex_) = false;
 };

@@ -32,19 +32,19 @@ void JobFilter::Maintain(const std::shared_ptr<const PatternSet>& patterns,
     const absl::MutexLock lock(&mutex_);
     changed_.SignalAll();
   });
-  for (bool first = true;; first = false) {
-    const absl::Time start = absl::Now();
+  absl::Time start;
+  do {
+    start = absl::Now();
     const std::vector<uint32_t> live = TakeLivePatterns();
-    if (live.empty()) return;  // The job is over.
+    if (live.empty()) continue;  // The job is over.
     std::shared_ptr<const Filter> filter = Filter::Build(*patterns, live);
     {
       const absl::MutexLock lock(&mutex_);
       filter_.swap(filter);
     }
     filter.reset();
-    if (first) on_ready();
-    if (!AwaitStaleness(absl::Now() - start, stop)) return;
-  }
+    on_ready();
+  } while (AwaitStaleness(absl::Now() - start, stop));
 }
 
 void JobFilter::Retire(absl::Span<const uint32_t> patterns) {
@@ -54,6 +54,18 @@ void JobFilter::Retire(absl::Span<const uint32_t> patterns) {
     return;
   }
   for (const uint32_t pattern : patterns) MarkRetired(pattern);
+  changed_.SignalAll();
+}
+
+void JobFilter::ReviveAllBut(absl::Span<const uint32_t> patterns) {
+  const absl::MutexLock lock(&mutex_);
+  retired_early_.clear();
+  std::vector<bool> still_retired(retired_.size());
+  for (const uint32_t pattern : patterns) {
+    if (pattern < retired_.size()) still_retired[pattern] = retired_[pattern];
+  }
+  revived_ |= still_retired != retired_;
+  retired_ = std::move(still_retired);
   changed_.SignalAll();
 }
 
@@ -95,6 +107,7 @@ std::vector<uint32_t> JobFilter::TakeLivePatterns() {
   const absl::MutexLock lock(&mutex_);
   std::vector<uint32_t> live;
   built_ = stale_ = {};
+  revived_ = false;
   best_rank_ = kNoRank;
   for (uint32_t pattern = 0; pattern < retired_.size(); ++pattern) {
     if (retired_[pattern]) continue;
@@ -110,6 +123,7 @@ bool JobFilter::AwaitStaleness(absl::Duration build_time, const std::stop_token&
   const absl::Time rested = absl::Now() + kRestPerBuild * build_time;
   const absl::MutexLock lock(&mutex_);
   while (!stop.stop_requested()) {
+    if (revived_) return true;
     if (stale_.patterns > 0 && stale_.probability >= kUrgentShare * built_.probability) return true;
     const bool worthwhile =
         stale_.patterns > 0 &&

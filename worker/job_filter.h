@@ -18,13 +18,17 @@ namespace tripfleet {
 // Thread-safe.
 class JobFilter {
  public:
-  // Builds a filter and calls `on_ready`. Then builds another whenever enough patterns have
-  // retired, until a stop is requested. Call it once, on a thread of its own.
+  // Builds a filter, and another whenever enough patterns have retired, until a stop is requested.
+  // Calls `on_ready` after each. Call it once, on a thread of its own.
   void Maintain(const std::shared_ptr<const PatternSet>& patterns, const std::stop_token& stop,
                 const std::function<void()>& on_ready);
 
   // May be called at any time, and with patterns that have retired before.
   void Retire(absl::Span<const uint32_t> patterns);
+
+  // Makes every other pattern live again. The filter lacks them until the next is built, which
+  // begins at once.
+  void ReviveAllBut(absl::Span<const uint32_t> patterns);
 
   // Null until it is ready. It may still pass patterns that have retired.
   std::shared_ptr<const Filter> filter() const;
@@ -55,6 +59,7 @@ class JobFilter {
   };
   Weight built_ ABSL_GUARDED_BY(mutex_);  // What the last filter was built for,
   Weight stale_ ABSL_GUARDED_BY(mutex_);  // and how much of that has retired.
+  bool revived_ ABSL_GUARDED_BY(mutex_) = false;
   double best_rank_ ABSL_GUARDED_BY(mutex_) = 0;
 };
 

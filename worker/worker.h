@@ -32,13 +32,15 @@ struct WorkerOptions {
   bool gentle = false;
   std::string name;  // The machine's name if empty.
   std::optional<double> price_per_hour;
+  // Otherwise it warns and idles, since a worker that exits is restarted under a new identity.
+  bool fail_if_set_aside = false;
 
   // Called once, when no device has searched for idle_limit: for want of a running job or of a
   // coordinator, or after a failure.
   absl::Duration idle_limit = absl::InfiniteDuration();
   std::function<void()> on_idle;
-  // Called once, when the worker can do no more: its token is refused, the versions differ, it is
-  // set aside, or every device has been dropped. It then idles until it is destroyed.
+  // Called once, when the worker can do no more: its token is refused, the versions differ, or
+  // every device has been dropped. It then idles until it is destroyed.
   std::function<void(const absl::Status&)> on_failure;
 
   // Tests replace these. A hung device's thread may keep a copy of open_engine for ever.

@@ -80,6 +80,7 @@ class SearchCommand : public Command {
          .devices = devices,
          .gentle = devices_.gentle,
          .price_per_hour = price_per_hour_,
+         .fail_if_set_aside = true,
          .on_failure =
              [this](const absl::Status& failure) {
                worker_failure_ = failure;

@@ -21,11 +21,17 @@ class Doorkeeper : public grpc::AuthMetadataProcessor {
       return found == metadata.end() ? std::string_view()
                                      : std::string_view(found->second.data(), found->second.size());
     };
-    if (value(":path").starts_with("/grpc.health.v1.Health/")) return grpc::Status::OK;
-    // The services check the rest of the header, and the token's role.
+    const std::string_view path = value(":path");
+    if (path == "/grpc.health.v1.Health/Check") return grpc::Status::OK;
+    // The services check the rest of the header.
     const std::string_view authorization = value("authorization");
-    return ToGrpcStatus(
-        tokens_.Authenticate(authorization.substr(authorization.find(' ') + 1)).status());
+    const absl::StatusOr<Token> token =
+        tokens_.Authenticate(authorization.substr(authorization.find(' ') + 1));
+    if (!token.ok()) return ToGrpcStatus(token.status());
+    // Any other call, reflection above all, would let a worker hold one of the admins' threads.
+    const bool for_workers = path.starts_with("/tripfleet.v1.WorkerService/") ||
+                             path == "/tripfleet.v1.ClientService/Ping";
+    return ToGrpcStatus(token->admin || for_workers ? absl::OkStatus() : NotForWorkers());
   }
 
  private:
@@ -33,6 +39,10 @@ class Doorkeeper : public grpc::AuthMetadataProcessor {
 };
 
 }  // namespace
+
+absl::Status NotForWorkers() {
+  return absl::PermissionDeniedError("A worker's token cannot do this; use admin.join.");
+}
 
 absl::StatusOr<Token> CallerToken(const grpc::ServerContextBase& context, const Tokens& tokens) {
   ASSIGN_OR_RETURN(const std::string secret, CallerSecret(context));

@@ -183,10 +183,7 @@ class ClientService : public v1::ClientService::Service {
   grpc::Status AsAdmin(const Context* context, Body body) const {
     const absl::StatusOr<Token> token = CallerToken(*context, backend_.tokens);
     if (!token.ok()) return ToGrpcStatus(token.status());
-    if (!token->admin) {
-      return {grpc::PERMISSION_DENIED, "A worker's token cannot do this; use admin.join."};
-    }
-    return ToGrpcStatus(body());
+    return ToGrpcStatus(token->admin ? body() : NotForWorkers());
   }
 
   grpc::Status Streaming(const Context* context, Body body) {

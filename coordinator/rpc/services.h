@@ -23,8 +23,11 @@ std::unique_ptr<grpc::Service> NewWorkerService(const Backend& backend);
 // The caller's token. Fails as CallerSecret and Tokens::Authenticate do.
 absl::StatusOr<Token> CallerToken(const grpc::ServerContextBase& context, const Tokens& tokens);
 
-// Turns away a call without a good token on seeing its headers, before it has a thread or its
-// message is read. Health checks need no token.
+// The answer to a worker's token on an admin's call.
+absl::Status NotForWorkers();
+
+// Turns away a call without the right token on seeing its headers, before it has a thread or its
+// message is read. Health.Check needs no token.
 std::shared_ptr<grpc::AuthMetadataProcessor> NewDoorkeeper(const Tokens& tokens);
 
 }  // namespace tripfleet

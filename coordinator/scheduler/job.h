@@ -48,6 +48,7 @@ class Job {
   const Layout& layout() const { return *keys_->layout; }
   const JobSecret& secret() const { return keys_->secret; }
   bool running() const { return record_.job().state() == v1::JOB_STATE_RUNNING; }
+  bool ended() const { return HasEnded(record_.job()); }
   bool has_cost_cap() const { return record_.job().options().max_cost() > 0; }
   // It has ended, and nothing more can come of it.
   bool Settled(double now) const;

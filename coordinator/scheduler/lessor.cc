@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "coordinator/scheduler/evidence.h"
+#include "absl/strings/str_cat.h"
 #include "proto/convert.h"
+#include "proto/evidence.h"
 #include "proto/limits.h"
 
 namespace tripfleet {
@@ -29,10 +30,13 @@ constexpr size_t kRetirementsPerMessage = 100'000;
 
 static_assert(kMaxDevices * kJobsPerWorker * kLeasesPerLane * 2 <= kMaxLeasesPerReport);
 
+bool KnowsLayout(const Member& member, const Job& job) {
+  return std::ranges::find(member.layouts, job.layout().name) != member.layouts.end();
+}
+
 bool MayServe(const Member& member, const Job& job) {
   return job.running() && !member.set_aside() &&
-         (!job.has_cost_cap() || member.worker().has_price_per_hour()) &&
-         std::ranges::find(member.layouts, job.layout().name) != member.layouts.end();
+         (!job.has_cost_cap() || member.worker().has_price_per_hour()) && KnowsLayout(member, job);
 }
 
 bool CanSearch(const v1::Device& device) {
@@ -47,7 +51,10 @@ uint64_t EvidenceThreshold(const Member& member, const Job& job, const Lane& lan
   for (const Lane& other : member.shares.at(job.id()).lanes) keys_per_second += Rate(other);
   const auto jobs = std::ranges::count_if(
       member.shares, [](const auto& entry) { return entry.second.turn_start.has_value(); });
-  const double chance = kEvidencePerSecond / jobs / keys_per_second;
+  // What a liar gets done before it is caught grows with the rate believed, so that needs proof.
+  const double believed =
+      std::max(kAssumedKeysPerSecond, kMisfitFactor * member.verified_keys.per_second());
+  const double chance = kEvidencePerSecond / std::min(jobs * keys_per_second, believed);
   return std::min(chance, 0.5 / job.layout().keys_per_tile) * 0x1p64;
 }
 
@@ -151,6 +158,13 @@ void Lessor::ChooseJobs(Member& member, double now) {
     const bool has_turn = share != member.shares.end() && share->second.turn_start;
     if (!MayServe(member, job)) {
       if (has_turn) share->second.turn_start.reset();
+      if (job.running() && !KnowsLayout(member, job) &&
+          member.missing_layouts.insert(job.layout().name).second) {
+        changes_.warnings.push_back(
+            absl::StrCat(member.Label(), " lacks the key layout ", std::string(job.layout().name),
+                         ", so it cannot search job ", JobName(id),
+                         "; give it the coordinator's version of tripfleet."));
+      }
     } else if (has_turn) {
       served.push_back(&share->second);
     } else if (job.keyspace().unissued_tiles() > 0) {

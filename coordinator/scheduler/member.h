@@ -6,7 +6,9 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "coordinator/scheduler/changes.h"
@@ -35,6 +37,7 @@ struct Member {
   WorkerId id = 0;
   WorkerRecord record;
   std::vector<std::string> layouts;
+  std::set<std::string_view> missing_layouts;  // Those that the log has been told of.
   std::map<JobId, Share> shares;
   bool connected = false;
   double heard_time = 0;  // The last report, or the scheduler's start.

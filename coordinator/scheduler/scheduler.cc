@@ -5,13 +5,13 @@
 
 #include "absl/strings/str_cat.h"
 #include "common/status_macros.h"
-#include "coordinator/scheduler/evidence.h"
+#include "proto/evidence.h"
 
 namespace tripfleet {
 namespace {
 
 // Reports are as frequent as the coordinator can afford, within these bounds.
-constexpr double kReportsPerSecond = 2000;
+constexpr double kReportsPerSecond = 500;
 constexpr double kShortestIntervalSeconds = 1;
 constexpr double kLongestIntervalSeconds = 5;
 
@@ -131,7 +131,9 @@ Changes Scheduler::TakeChanges(double now) {
   bool state_changed = false;
   for (auto& [id, job] : jobs_) {
     job.StopIfDue(now);
-    state_changed |= job.TakeStateChange();
+    if (!job.TakeStateChange()) continue;
+    state_changed = true;
+    if (job.ended()) DiscreditSuspects(job);
   }
   if (state_changed) ReconcileAll(now);
 

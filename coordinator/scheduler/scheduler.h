@@ -67,6 +67,7 @@ class Scheduler {
   // In survey.cc: the passes over all workers.
   void ReconcileAll(double now);
   void Expire(double now);
+  void DiscreditSuspects(Job& job);
   void Survey(double now);
 
   Changes changes_;

@@ -6,6 +6,8 @@ namespace tripfleet {
 namespace {
 
 constexpr int kUnpricedNames = 10;
+// An honest worker is above this one moment in 20,000.
+constexpr double kDoubtfulSuspicion = 10;
 
 void AddToFleet(const v1::Worker& worker, v1::Fleet& fleet) {
   fleet.set_worker_count(fleet.worker_count() + 1);
@@ -43,6 +45,7 @@ void Scheduler::Expire(double now) {
     if (member.connected) changes_.silent_workers.push_back(id);
     Disconnect(id);
     if (member.JobsHeld() > 0) {
+      Charge(member, now);
       changes_.news.push_back(absl::StrCat(member.Label(), " is silent; its leases have expired."));
     }
     for (const auto& [job, share] : member.shares) {
@@ -54,6 +57,17 @@ void Scheduler::Expire(double now) {
     }
   }
   for (const WorkerId id : forgotten) Forget(id);
+}
+
+// No more evidence will come for a job that has ended, so doubt must count now or never.
+void Scheduler::DiscreditSuspects(Job& job) {
+  for (auto& [id, member] : members_) {
+    if (member.record.suspicion() <= kDoubtfulSuspicion) continue;
+    auto& unproven = *member.record.mutable_unproven_tiles();
+    job.Discredit(unproven[job.id()]);
+    unproven.erase(job.id());
+    changed_members_.insert(id);
+  }
 }
 
 void Scheduler::Survey(double now) {

@@ -11,6 +11,8 @@ namespace {
 using Stub = Client::Stub;
 using testing::HasSubstr;
 
+constexpr char kReflection[] = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo";
+
 class AccessTest : public Rig {
  protected:
   AccessTest() {
@@ -48,7 +50,8 @@ TEST_F(AccessTest, OnlyHealthChecksNeedNoToken) {
   std::vector<std::string> methods = MethodsOf("tripfleet.v1.ClientService");
   for (const std::string& method : MethodsOf("tripfleet.v1.WorkerService"))
     methods.push_back(method);
-  methods.emplace_back("/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo");
+  methods.emplace_back(kReflection);
+  methods.emplace_back("/grpc.health.v1.Health/Watch");
   for (const std::string& method : methods) {
     grpc::ClientContext without;
     EXPECT_EQ(CallRaw(without, method).error_code(), grpc::UNAUTHENTICATED) << method;
@@ -67,6 +70,7 @@ TEST_F(AccessTest, AWorkerTokenCanOnlyPingOnTheClientService) {
               method.ends_with("/Ping") ? grpc::OK : grpc::PERMISSION_DENIED)
         << method;
   }
+  EXPECT_EQ(CallRaw(*worker.NewContext(), kReflection).error_code(), grpc::PERMISSION_DENIED);
 }
 
 TEST_F(AccessTest, TokensAreAddedAndRevokedWhileRunningAndForGood) {
@@ -132,7 +136,7 @@ TEST_F(AccessTest, AMalformedReportEndsTheStreamAndCountsForNothing) {
 
 TEST_F(AccessTest, AWrongHitSetsAWorkerAsideEvenAcrossARestart) {
   admin().Call(&Stub::CancelJob, About<v1::CancelJobRequest>(id_));
-  const std::string id = admin().Submit(ToyJob({"^[Tt]okyo2027$|^Kyoto2027"}, 1));
+  const std::string id = admin().Submit(ToyJob({"^Tokyo2027|^Kyoto2027"}, 1));
   RawWorker liar(Join(kWorkerJoinFile));
   const v1::WorkResponse answer = liar.Report(HitReport(liar.FirstLease(), 1)).value();
   EXPECT_THAT(answer.set_aside_reason(), HasSubstr("no hit"));

@@ -1,5 +1,5 @@
 // The calculation in docs/protocol.md, on the scheduler's own constants and rule.
-#include "coordinator/scheduler/evidence.h"
+#include "proto/evidence.h"
 
 #include <gtest/gtest.h>
 

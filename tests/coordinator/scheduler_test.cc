@@ -7,8 +7,8 @@
 #include <random>
 
 #include "common/keys/sha1_layouts.h"
-#include "coordinator/scheduler/evidence.h"
 #include "proto/convert.h"
+#include "proto/evidence.h"
 #include "worker/lease_queue.h"
 
 namespace tripfleet {
@@ -281,6 +281,52 @@ TEST_F(SchedulerTest, AWorkerThatStartsSkippingHalfIsSetAsideWithinFiveMinutes) 
   EXPECT_EQ(LeasedKeys(), 0);
   EXPECT_NEAR(KeysTried(job) / kH100, 200, 30);
   EXPECT_GT(std::stod(View(job).keys_unverified()) / kH100, 20);
+}
+
+TEST_F(SchedulerTest, ClaimingAHugeRateGetsALiarNoFurther) {
+  const JobId job = AddJob();
+  Machine& machine = AddMachine(std::vector<double>(64, 0x1p33));
+  machine.diligence = 0;
+  Run(1);
+  for (int doubling = 0; doubling < 6; ++doubling, Run(1)) {
+    for (double& speed : machine.speeds) speed *= 2;
+  }
+  EXPECT_EQ(View(machine).state(), v1::WORKER_STATE_SET_ASIDE);
+  EXPECT_LT(std::stod(View(job).keys_unverified()), 0x1p41);
+  for (const v1::Lease& lease : granted_) ASSERT_GE(lease.evidence_threshold(), 1 << 28);
+}
+
+TEST_F(SchedulerTest, AJobThatEndsDoesNotCountASuspectsKeys) {
+  v1::JobOptions options;
+  options.set_time_limit_seconds(20);
+  const JobId job = AddJob(options);
+  Machine& machine = AddMachine({kH100});
+  machine.diligence = 0;
+  Run(25);
+  EXPECT_EQ(View(machine).set_aside_reason(), "");
+  EXPECT_NEAR(std::stod(View(job).keys_unverified()) / kH100, 20, 1.1);
+  EXPECT_LT(KeysTried(job) / kH100, 1.1);
+}
+
+TEST_F(SchedulerTest, AWorkerThatVanishesIsPaidForUntilItsLeasesExpire) {
+  const JobId job = AddJob();
+  Machine& machine = AddMachine({kH100}, /*price=*/3600);
+  Run(10);
+  Disconnect(machine);
+  Run(300);
+  EXPECT_NEAR(View(job).cost().so_far(), 10 + kExpirySeconds, 2);
+}
+
+TEST_F(SchedulerTest, AWorkerThatLacksALayoutIsNamedOnce) {
+  AddJob();
+  v1::Hello hello;
+  hello.set_name("old");
+  hello.add_devices()->set_state(v1::DEVICE_STATE_READY);
+  for (int i = 0; i < 2; ++i) ASSERT_TRUE(scheduler_->Connect(1, hello, "token", now_).ok());
+  const std::vector<std::string> warnings = scheduler_->TakeChanges(now_).warnings;
+  ASSERT_EQ(warnings.size(), 1);
+  EXPECT_TRUE(warnings[0].starts_with("Worker old"));
+  EXPECT_NE(warnings[0].find(kLayout.name), std::string::npos);
 }
 
 TEST_F(SchedulerTest, MoreJobsThanAWorkerServesAtOnceTakeTurns) {

@@ -73,6 +73,14 @@ class WorkerTest : public Rig {
       return devices_[device]->keys == before;
     });
   }
+  // Until then its lease is cut for a GPU, and all the toy keys would give little evidence.
+  bool IsMeasured(int device) {
+    return Eventually([&] {
+             const v1::Worker worker = View();
+             return worker.devices_size() > device && worker.devices(device).keys_per_second() > 0;
+           }) &&
+           Searches(device) && Searches(device) && Searches(device);
+  }
   bool Fails() {
     return Eventually([this] { return failed_.load(); });
   }
@@ -206,7 +214,9 @@ TEST_F(WorkerTest, ADeviceThatFailsItsSelfTestNeverSearches) {
 }
 
 TEST_F(WorkerTest, ALazyWorkerIsSetAsideAndItsClaimsAreNotCounted) {
-  Run({kFast});
+  WorkerOptions options = WithDevices({kFast});
+  options.fail_if_set_aside = true;
+  Run(options);
   const std::string id = admin().Submit(ToyJob({kImpossible}, 1));
   ASSERT_TRUE(Eventually([&] { return KeysTried(admin().Job(id)) > kFast; }));
   devices_[0]->fault = Fault::kLazy;
@@ -215,6 +225,40 @@ TEST_F(WorkerTest, ALazyWorkerIsSetAsideAndItsClaimsAreNotCounted) {
   EXPECT_EQ(View().state(), v1::WORKER_STATE_SET_ASIDE);
   // All but the one report in which it may have passed with its last honest evidence.
   EXPECT_LT(KeysTried(admin().Job(id)), devices_[0]->keys + 10 * kFast);
+}
+
+TEST_F(WorkerTest, AWorkerThatIsSetAsideIdlesInsteadOfFailing) {
+  WorkerOptions options = WithDevices({kFast});
+  options.idle_limit = absl::Seconds(1);
+  admin().Submit(ToyJob({kImpossible}, 1));
+  Run(options);
+  ASSERT_TRUE(IsMeasured(0));
+  devices_[0]->fault = Fault::kLazy;
+  ASSERT_TRUE(Eventually([&] { return View().state() == v1::WORKER_STATE_SET_ASIDE && idle_; }));
+  EXPECT_FALSE(failed_);
+}
+
+TEST_F(WorkerTest, ABlindDeviceAmongOthersIsDropped) {
+  Run({kFast, kFast / 8});
+  admin().Submit(ToyJob({kImpossible}, 1));
+  ASSERT_TRUE(IsMeasured(1));
+  devices_[1]->fault = Fault::kLazy;
+  ASSERT_TRUE(Eventually([&] { return View().devices(1).state() == v1::DEVICE_STATE_DROPPED; }));
+  EXPECT_THAT(View().devices(1).problem(), HasSubstr("too few"));
+}
+
+TEST_F(WorkerTest, APatternThatRetiredAfterABackupIsSearchedAgainOnceItIsRestored) {
+  const std::string id = admin().Submit(ToyJob({"^Tok", kImpossible}, 1));
+  coordinator_.reset();
+  std::filesystem::copy(folder_, root_ / "backup");
+  Restart();
+  Run({kFast});
+  ASSERT_TRUE(Eventually([&] { return admin().Job(id).hit_count() == 1; }));
+  const uint64_t keys = KeysTried(admin().Job(id));
+  ASSERT_TRUE(Eventually([&] { return KeysTried(admin().Job(id)) > keys + kFast; }));
+  folder_ = root_ / "backup";
+  Restart();
+  EXPECT_TRUE(Eventually([&] { return admin().Job(id).hit_count() == 1; }));
 }
 
 TEST_F(WorkerTest, StoppingHandsBackEveryHitAndAllUnsearchedWork) {

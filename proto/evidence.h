@@ -4,8 +4,8 @@
 // skips half of its work, at half that rate. `suspicion` is the log of how much likelier the second
 // is than the first, since the time that looks worst for the worker (a CUSUM test).
 // docs/protocol.md derives the error rates.
-#ifndef TRIPFLEET_COORDINATOR_SCHEDULER_EVIDENCE_H_
-#define TRIPFLEET_COORDINATOR_SCHEDULER_EVIDENCE_H_
+#ifndef TRIPFLEET_PROTO_EVIDENCE_H_
+#define TRIPFLEET_PROTO_EVIDENCE_H_
 
 #include <algorithm>
 #include <cstdint>
@@ -24,4 +24,4 @@ constexpr double NextSuspicion(double suspicion, double expected, uint64_t found
 
 }  // namespace tripfleet
 
-#endif  // TRIPFLEET_COORDINATOR_SCHEDULER_EVIDENCE_H_
+#endif  // TRIPFLEET_PROTO_EVIDENCE_H_
