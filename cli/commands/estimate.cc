@@ -125,9 +125,13 @@ class Estimate {
   void AddSaving(uint32_t pattern, const char* change, const std::optional<Saving>& saving,
                  std::vector<std::string>& lines) const {
     if (!saving) return;
-    lines.push_back(absl::StrCat(change, ", ", saving->text, " is ", FormatAmount(saving->factor),
-                                 " times as likely: 50% in ",
-                                 TimeAndCost(Seconds(GoalOf(pattern, saving->factor), 0.5)), "."));
+    const Goal goal = GoalOf(pattern, saving->factor);
+    const double median = Seconds(goal, 0.5);
+    lines.push_back(absl::StrCat(
+        change, ", ", saving->text, " is ", FormatAmount(saving->factor), " times as likely: ",
+        std::isinf(median) ? "the chance that a key exists is " + FormatChance(goal.Chance(median))
+                           : "50% in " + TimeAndCost(median),
+        "."));
   }
 
   std::string JsonLine(uint32_t pattern) const {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
@@ -8,6 +10,7 @@
 #include "cli/output/json.h"
 #include "cli/system/files.h"
 #include "common/boards.h"
+#include "common/des_crypt.h"
 #include "common/status_macros.h"
 
 namespace tripfleet {
@@ -41,6 +44,12 @@ class TripCommand : public Command {
                              : tripcode);
     }
     RETURN_IF_ERROR(Print(lines));
+    // A hit is shown as "#key", so that is what people paste.
+    if (std::ranges::any_of(keys_, [](const std::string& key) {
+          return key.starts_with('#') && !ParseRawKey(key);
+        })) {
+      Say("A leading # was read as part of the key; leave it out for a key shown as #key.");
+    }
     return Exit::kDone;
   }
 

@@ -19,7 +19,13 @@ bool Unlucky(const v1::Job& job) {
   // The first seconds of an easy job say more about starting up than about luck.
   constexpr double kLeastSeconds = 2;
   return job.end_reason() != v1::END_REASON_FOUND && job.end_reason() != v1::END_REASON_EXHAUSTED &&
-         job.running_seconds() > kLeastSeconds && job.odds().chance_by_now() > kUnluckyChance;
+         job.running_seconds() > kLeastSeconds && job.hit_count() < job.odds().hits_expected() &&
+         job.odds().chance_by_now() > kUnluckyChance;
+}
+
+std::string ChanceByNow(const v1::Job& job) {
+  return FormatChance(job.odds().chance_by_now()) +
+         (job.hit_count() > 0 ? " since the last hit" : "");
 }
 
 constexpr char kLuckNote[] = "Only bad luck so far: every key has the same odds.";
@@ -78,10 +84,8 @@ bool HasCost(const v1::Job& job) {
 void AddOddsRows(const v1::Job& job, std::vector<Row>& rows) {
   const v1::Odds& odds = job.odds();
   if (odds.probability() == 0) return;
-  rows.push_back(
-      {"Chance by now", absl::StrCat(FormatChance(odds.chance_by_now()),
-                                     job.hit_count() > 0 ? " since the last hit" : "", ", at ",
-                                     FormatOdds(odds.probability()), " a key")});
+  rows.push_back({"Chance by now", absl::StrCat(ChanceByNow(job), ", at ",
+                                                FormatOdds(odds.probability()), " a key")});
   if (Unlucky(job)) rows.push_back({"", kLuckNote});
   if (!odds.has_seconds_to_next_hit()) return;
   rows.push_back(
@@ -158,7 +162,7 @@ std::string ProgressLine(const v1::Job& job) {
   std::string line = absl::StrCat(FormatSeconds(job.running_seconds()), ": ", CurrentRate(job),
                                   ", ", FormatAmount(KeysTried(job)), " keys tried, ",
                                   FormatCount(job.hit_count(), "hit"), " (", ExpectedHits(job),
-                                  "), chance by now ", FormatChance(odds.chance_by_now()));
+                                  "), chance by now ", ChanceByNow(job));
   if (odds.has_seconds_to_next_hit()) {
     absl::StrAppend(&line, ", expected wait ", FormatSeconds(odds.seconds_to_next_hit()),
                     " (50% in ", FormatSeconds(odds.seconds_to_50_percent()), ", 95% in ",

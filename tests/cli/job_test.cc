@@ -60,8 +60,12 @@ TEST(JobViewTest, TellsOnlyTheUnluckyThatItIsLuck) {
   v1::Job job = RunningJob();
   EXPECT_THAT(ProgressLine(job), Not(HasSubstr("luck")));
   job.mutable_odds()->set_chance_by_now(0.97);
+  job.mutable_odds()->set_hits_expected(3.5);
   EXPECT_THAT(ProgressLine(job), HasSubstr("luck"));
   EXPECT_THAT(StatusRows(job), Contains(Contains(HasSubstr("luck"))));
+  job.set_hit_count(4);
+  EXPECT_THAT(ProgressLine(job), Not(HasSubstr("luck")));
+  EXPECT_THAT(ProgressLine(job), HasSubstr("since the last hit"));
 }
 
 TEST(JobViewTest, SaysWhatSlowsOrEndedTheJob) {

@@ -46,6 +46,8 @@ class SmallCommandsTest(Case):
         self.assertEqual(self.rig.run("trip", "--", *keys).stdout, expected)
         self.assertEqual(self.rig.run("trip", "-f", "-", stdin="\r\n".join(keys)).stdout, expected)
         self.assertEqual(self.rig.run("trip", "--board=4chan", "tripcode").stdout, "3GqYIJ3Obs\n")
+        self.assertIn("leading #", self.rig.run("trip", "#abcdefghijkl").stderr)
+        self.assertEqual(self.rig.run("trip", "#0123456789abcdef..").stderr, "")
         self.assert_fails(2, "Key 2", "trip", "-f", "-", stdin="one\n \ntwo \n")
         self.assert_fails(2, "😀", "trip", keys[0], "😀")
 
