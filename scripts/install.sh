@@ -57,7 +57,7 @@ install_build_packages() { install_packages "${build_packages[@]}"; }
 install_test_packages() {
   install_packages "${build_packages[@]}" "${test_packages[@]}"
   # Ubuntu has Chromium only as a snap. Without a browser, the dashboard's page test is skipped.
-  if grep -qsx ID=debian /etc/os-release; then install_packages chromium; fi
+  if grep -qsx ID=debian /etc/os-release; then install_packages chromium chromium-sandbox; fi
   install_tools grpcurl=grpcurl cuobjdump=cuda-cuobjdump nvdisasm=cuda-nvdisasm \
     kube-apiserver=kubernetes-server kubectl=kubernetes-client etcd=etcd ||
     echo "The tests that need them will be skipped."
