@@ -64,13 +64,15 @@ class Client {
     return response;
   }
 
-  grpc::Status TrySubmit(const std::vector<v1::SubmitJobRequest>& messages, std::string* id = nullptr);
+  grpc::Status TrySubmit(const std::vector<v1::SubmitJobRequest>& messages,
+                         std::string* id = nullptr);
   std::string Submit(const v1::SubmitJobRequest& request);
   v1::Job Job(const std::string& id);
   grpc::Status TryHits(const v1::ListHitsRequest& request, std::vector<v1::Hit>& hits);
   std::vector<v1::Hit> Hits(const std::string& id, bool near = false);
   // Watches to the end, and returns the last status.
-  v1::Job Watch(const std::string& id, std::vector<v1::Hit>* hits = nullptr, uint64_t after_seq = 0);
+  v1::Job Watch(const std::string& id, std::vector<v1::Hit>* hits = nullptr,
+                uint64_t after_seq = 0);
   std::vector<v1::Worker> Workers();
 
  private:
