@@ -16,7 +16,7 @@ constexpr double kGentleBatchSeconds = 0.006;
 constexpr absl::Duration kGentlePause = absl::Milliseconds(3);
 // Batches begin with one wave, so that an easy search ends at once. The time of a small batch says
 // little, so each is at most this many times the last.
-constexpr double kMaxGrowth = 16;
+constexpr double kMaxGrowth = 4;
 
 }  // namespace
 
