@@ -22,4 +22,3 @@ add_library(third_party INTERFACE)
 target_link_libraries(third_party INTERFACE
   "$<LINK_GROUP:RESCAN,${archives}>" Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(third_party INTERFACE -static-libstdc++ -static-libgcc LINKER:--gc-sections)
-target_compile_definitions(third_party INTERFACE FMT_HEADER_ONLY)

@@ -14,7 +14,8 @@ endfunction()
 
 cpu_target(portable)
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
-  cpu_target(avx2 -mavx2)
+  # Generic tuning is 8% slower on Zen 3.
+  cpu_target(avx2 -mavx2 -mtune=znver3)
   cpu_target(avx512 -mavx512f)
 endif()
 

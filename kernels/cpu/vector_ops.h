@@ -25,17 +25,8 @@ using Vector = uint32_t __attribute__((vector_size(4 * kVectorWords)));
 struct VectorOps {
   using Word = Vector;
 
-  // The empty asm keeps the additions in the order written, which the compiler would otherwise
-  // change for one with a longer chain of dependencies.
-  TF_INLINE Word Add(Word x, Word y) const {
-    Word sum = x + y;
-#ifdef __SSE2__
-    asm("" : "+v"(sum));
-#endif
-    return sum;
-  }
-
-  TF_INLINE Word AddUniform(Word x, Word y) const { return Add(x, y); }
+  TF_INLINE Word Add(Word x, Word y) const { return x + y; }
+  TF_INLINE Word AddUniform(Word x, Word y) const { return x + y; }
 
   static TF_INLINE Word Funnel(Word high, Word low, uint32_t bits) {
     return high << bits | low >> 1 >> (31 - bits);

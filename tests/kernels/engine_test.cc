@@ -138,6 +138,28 @@ TEST_P(EngineTest, FindsPlantedMatchesWithEveryKindOfGate) {
   }
 }
 
+TEST_P(EngineTest, FindsKeysThroughoutALargeBatch) {
+  for (const Layout* layout : AllLayouts()) {
+    Batch batch = HashAll(*layout, layout->tiles_per_segment, 0).batch;
+    batch.filter = FilterFor({{"^Tokyo2027"}}, *layout);
+    batch.tiles = GetParam() == "gpu" ? engine_->Limits(batch).value().max_tiles : 8;
+    batch.first_tile = layout->tiles_per_segment - batch.tiles;
+    const absl::uint128 keys = layout->Keys(batch.tiles);
+    std::vector<Candidate> planted;
+    std::vector<PatternSpec> specs;
+    for (int i = 0; i <= 100; ++i) {
+      const absl::uint128 key = (keys - 1) * i / 100;
+      const uint32_t tile = batch.first_tile + static_cast<uint32_t>(key / layout->keys_per_tile);
+      const auto index = static_cast<uint32_t>(key % layout->keys_per_tile);
+      planted.push_back({tile, index, layout->scheme->hash(layout->key(batch.seed, tile, index))});
+      specs.push_back({layout->scheme->Text(planted.back().trip)});
+    }
+    batch.filter = FilterFor(specs, *layout);
+    ASSERT_EQ(engine_->Submit(batch), absl::OkStatus());
+    EXPECT_TRUE(engine_->Collect().value().candidates == planted) << layout->name;
+  }
+}
+
 TEST_P(EngineTest, ReturnsATileInWhichEveryKeyMatches) {
   for (const Layout* layout : AllLayouts()) {
     ExpectReference(HashAll(*layout, 0, 1), FilterFor({{"?"}}, *layout), 0);
