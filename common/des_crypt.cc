@@ -6,7 +6,6 @@
 #include <memory>
 
 #include "absl/strings/ascii.h"
-#include "absl/strings/escaping.h"
 
 namespace tripfleet {
 namespace {
@@ -49,7 +48,9 @@ std::optional<RawKey> ParseRawKey(std::string_view key) {
     return std::nullopt;
   }
   salt.resize(kSaltLength, '.');
-  return RawKey{absl::HexStringToBytes(hex), salt};
+  std::string bytes(kKeyBytes, '\0');
+  for (size_t i = 0; i < kKeyBytes; ++i) bytes[i] = std::stoi(hex.substr(2 * i, 2), nullptr, 16);
+  return RawKey{bytes, salt};
 }
 
 }  // namespace tripfleet
