@@ -5,10 +5,10 @@
 #include <array>
 #include <vector>
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "common/des_crypt.h"
+#include "common/user_text.h"
 
 namespace tripfleet {
 namespace {
@@ -100,9 +100,8 @@ absl::StatusOr<const Scheme*> FindScheme(std::string_view name) {
     if (scheme->name == name) return scheme;
     names.emplace_back(scheme->name);
   }
-  return absl::InvalidArgumentError(
-      absl::StrCat("There is no scheme '", absl::CHexEscape(std::string(name)), "'; use one of ",
-                   absl::StrJoin(names, ", "), "."));
+  return absl::InvalidArgumentError(absl::StrCat("There is no scheme ", Quote(name),
+                                                 "; use one of ", absl::StrJoin(names, ", "), "."));
 }
 
 }  // namespace tripfleet

@@ -5,11 +5,11 @@
 #include <chrono>
 #include <random>
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "common/pattern/shapes.h"
 #include "common/status_macros.h"
+#include "common/user_text.h"
 #include "kernels/filter.h"
 #include "kernels/pipeline.h"
 
@@ -73,8 +73,8 @@ absl::StatusOr<BenchmarkCase> MakeBenchmarkCase(std::string_view name, const Sch
   } else if (std::ranges::count(ShapeNames(), name) != 0) {
     made.patterns = {{made.name, Syntax::kShape}};
   } else {
-    return absl::InvalidArgumentError(absl::StrCat("There is no benchmark case '",
-                                                   absl::CHexEscape(made.name), "'; use one of ",
+    return absl::InvalidArgumentError(absl::StrCat("There is no benchmark case ", Quote(name),
+                                                   "; use one of ",
                                                    absl::StrJoin(BenchmarkCaseNames(), ", "), "."));
   }
   return made;

@@ -5,11 +5,11 @@
 #include <fstream>
 #include <set>
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "common/status_macros.h"
+#include "common/user_text.h"
 #include "kernels/cpu/cpu_device.h"
 #include "kernels/cpu/cpu_engine.h"
 #include "kernels/cuda/gpu.h"
@@ -65,9 +65,8 @@ absl::StatusOr<std::set<int>> ParseNumbers(const std::string& choice) {
   for (const absl::string_view part : absl::StrSplit(choice, ',')) {
     int number = 0;
     if (!absl::SimpleAtoi(part, &number) || number < 0) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("'", absl::CHexEscape(choice),
-                       "' names no devices; give cpu, gpu, all, or GPU numbers such as 0,2."));
+      return absl::InvalidArgumentError(absl::StrCat(
+          Quote(choice), " names no devices; give cpu, gpu, all, or GPU numbers such as 0,2."));
     }
     numbers.insert(number);
   }

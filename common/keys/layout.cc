@@ -7,10 +7,10 @@
 #include <bit>
 #include <cerrno>
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "common/keys/des_layouts.h"
 #include "common/keys/sha1_layouts.h"
+#include "common/user_text.h"
 
 namespace tripfleet {
 namespace {
@@ -26,8 +26,8 @@ absl::StatusOr<const Layout*> FindLayout(std::string_view name) {
   for (const Layout* layout : kLayouts) {
     if (layout->name == name) return layout;
   }
-  return absl::NotFoundError(absl::StrCat("This version of tripfleet has no key layout '",
-                                          absl::CHexEscape(std::string(name)), "'; upgrade it."));
+  return absl::NotFoundError(
+      absl::StrCat("This version of tripfleet has no key layout ", Quote(name), "; upgrade it."));
 }
 
 absl::StatusOr<const Layout*> ChooseLayout(const Scheme& scheme, bool long_keys) {
