@@ -7,7 +7,7 @@
 
 namespace tripfleet {
 
-enum class LogLevel { kInfo, kWarning, kOff };
+enum class LogLevel { kInfo, kWarning };
 
 // Drops messages below `level`. It starts as kInfo.
 void SetLogLevel(LogLevel level);

@@ -11,7 +11,6 @@
 namespace tripfleet::des {
 
 using Table = uint64_t;  // A signal's value for each of the 64 inputs.
-inline constexpr Table kEverywhere = ~Table{0};
 
 using SignalSet = __uint128_t;
 inline constexpr int kMaxSignals = 128;
